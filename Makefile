@@ -1,0 +1,130 @@
+# Targets: all (default), deps, demo, test, examples, bench, lint, format, clean.
+# Variables: CC, CXX, CFLAGS, BUILD (the output folder), WERROR=1, SANITIZE=address,undefined.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+MAKEFLAGS += -j$(shell nproc) --no-print-directory
+
+WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+INCLUDES := -D_GNU_SOURCE -I. -Iinclude
+C_LANGUAGE := -std=gnu11 -Wstrict-prototypes $(WARNINGS) $(INCLUDES)
+CXX_LANGUAGE := -std=c++11 $(WARNINGS) $(INCLUDES)
+CODE := $(CFLAGS) $(SANITIZER) -fvisibility=hidden -pthread
+LIBS := -lm
+
+# Debian packages that `make deps` installs: the first always, the others for the goals beside it.
+PACKAGES := gcc g++ libc6-dev pkg-config uthash-dev minisat zlib1g-dev
+TEST_PACKAGES := libcriterion-dev
+LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev
+
+sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cc'))
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+
+CHECK_OBJECTS := $(call objects,$(call sources,contracts generators))
+LIBRARY_OBJECTS := $(CHECK_OBJECTS) \
+    $(call objects,$(filter-out cli/main.c,$(call sources,solvers monitors workloads cli)))
+STRUCTURE_OBJECTS := $(call objects,$(call sources,structures))
+# Files in tests/misuse must fail to compile, and a test checks that they do.
+TEST_OBJECTS := $(call objects,$(filter-out tests/misuse/%,$(call sources,tests)))
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+BENCHMARKS ?= $(filter-out harness yardstick,$(basename $(notdir $(wildcard bench/*.c))))
+
+.PHONY: all deps demo test examples bench lint format clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/tritium $(BUILD)/libtritium.a $(BUILD)/libtritium-check.a
+
+# In `make deps test`, nothing may compile before the packages are in.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+goal = $(filter $(1),$(MAKECMDGOALS))
+
+deps:
+	@scripts/deps.sh $(PACKAGES) $(if $(call goal,test examples bench lint),$(TEST_PACKAGES)) \
+	    $(if $(call goal,lint format),$(LINT_PACKAGES))
+
+$(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@echo "  CC  $<"
+	@$(CC) $(C_LANGUAGE) $(CPPFLAGS) $(CODE) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cc | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@echo "  CXX $<"
+	@$(CXX) $(CXX_LANGUAGE) $(CPPFLAGS) $(CODE) -MMD -MP -c $< -o $@
+
+# Each archive holds one object whose inner names are local, so none can clash with a user's.
+$(BUILD)/libtritium.a: $(LIBRARY_OBJECTS)
+$(BUILD)/libtritium-check.a: $(CHECK_OBJECTS)
+$(BUILD)/%.a:
+	@echo "  AR  $@"
+	@$(LD) -r $^ -o $(BUILD)/obj/$*.o
+	@objcopy --localize-hidden $(BUILD)/obj/$*.o
+	@$(AR) rcs $@ $(BUILD)/obj/$*.o
+
+define link
+@mkdir -p $(@D)
+@echo "  LD  $@"
+@$(CC) $(CODE) $(LDFLAGS) $^ $(LIBS) -o $@
+endef
+
+$(BUILD)/tritium: $(call objects,cli/main.c) $(STRUCTURE_OBJECTS) $(BUILD)/libtritium.a
+	$(link)
+
+$(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(BUILD)/libtritium.a
+	$(link)
+
+$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BUILD)/obj/bench/harness.o $(STRUCTURE_OBJECTS) \
+    $(BUILD)/libtritium.a
+	$(link)
+
+$(BUILD)/bench/yardstick: bench/yardstick.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@cc -O2 $< -o $@
+
+$(BUILD)/tests: private LIBS += -lcriterion
+$(BUILD)/tests: $(TEST_OBJECTS) $(STRUCTURE_OBJECTS) $(LIBRARY_OBJECTS)
+	$(link)
+
+demo: $(BUILD)/examples/demo
+	@$<
+
+examples: $(EXAMPLES)
+	@set -e; for example in $^; do echo "  RUN $$example"; $$example >$$example.log; done
+
+# Without these options, a leak or undefined behaviour in a Criterion test exits with 0.
+test examples: export ASAN_OPTIONS := abort_on_error=1:allocator_may_return_null=1
+test examples: export UBSAN_OPTIONS := halt_on_error=1:print_stacktrace=1
+
+# `make test FILTER='search/*'` runs some of the tests.
+test: $(BUILD)/tests $(BUILD)/tritium $(BUILD)/libtritium-check.a
+	@BUILD=$(BUILD) CC='$(CC)' CFLAGS='$(SANITIZER)' $< $(if $(FILTER),--filter '$(FILTER)')
+
+# `make bench BENCHMARKS=execute` runs one. The yardstick's best of three sets the scale.
+bench: $(BENCHMARKS:%=$(BUILD)/bench/%) $(BUILD)/bench/yardstick $(BUILD)/tritium
+	@export BUILD=$(BUILD) YARDSTICK_SECONDS=$$(for run in 1 2 3; do \
+	    $(BUILD)/bench/yardstick binary-tree 12 | sed 's/.*: //; s/}//'; done | sort -n | head -n 1); \
+	echo "Yardstick: $$YARDSTICK_SECONDS s. Time limits are scaled by this over 0.455 s."; \
+	status=0; for name in $(BENCHMARKS); do $(BUILD)/bench/$$name || status=1; done; exit $$status
+
+FOLDERS := include contracts generators solvers monitors workloads structures cli tests bench examples
+ALL_CODE = $(call sources,$(FOLDERS)) $(shell find $(FOLDERS) -name '*.h')
+
+lint: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out tests/misuse/%,$(call sources,$(FOLDERS))))
+	@clang-format --dry-run --Werror $(ALL_CODE)
+
+$(BUILD)/tidy/%.ok: % .clang-tidy | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@echo "  TIDY $<"
+	@clang-tidy --quiet $< -- $(if $(filter %.cc,$<),$(CXX_LANGUAGE),$(C_LANGUAGE)) $(CPPFLAGS) \
+	    >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+format: | $(AFTER_DEPS)
+	@clang-format -i $(ALL_CODE)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,96 @@
+/* Small allocations share chunks. A large one has a chunk to itself, so realloc can grow it. */
+#include "contracts/arena.h"
+
+#include "contracts/work.h"
+
+#include <stdlib.h>
+
+enum { SHARED_CHUNK = 1 << 19, CHUNKS_KEPT = 16 };
+
+struct chunk {
+    struct chunk *next;
+    size_t size;
+    bool shared;
+    _Alignas(16) char memory[];
+};
+
+static void account(struct arena *arena, size_t more) {
+    work_claim_memory(arena->work, more);
+    arena->bytes += more;
+}
+
+static struct chunk *reallocate(struct arena *arena, struct chunk *chunk, size_t size) {
+    chunk = realloc(chunk, sizeof *chunk + size);
+    if (!chunk)
+        work_fail(arena->work, TRI_NO_MEMORY, "out of memory: cannot allocate %zu bytes", size);
+    chunk->size = size;
+    return chunk;
+}
+
+void *arena_allocate_slowly(struct arena *arena, size_t size) {
+    bool shared = size + 1 <= ARENA_SMALL;
+    account(arena, shared ? SHARED_CHUNK : size);
+    struct chunk *chunk = shared ? arena->spare : NULL;
+    if (chunk)
+        arena->spare = chunk->next;
+    else
+        chunk = reallocate(arena, NULL, shared ? SHARED_CHUNK : size);
+    chunk->shared = shared;
+    chunk->next = arena->used;
+    arena->used = chunk;
+    if (shared) {
+        arena->next = chunk->memory + ((size + 15) & ~(size_t)15);
+        arena->end = chunk->memory + chunk->size;
+    }
+    return chunk->memory;
+}
+
+void *arena_resize(struct arena *arena, void *memory, size_t old_size, size_t size) {
+    if (old_size < SHARED_CHUNK) {
+        void *larger = arena_allocate(arena, size);
+        return old_size ? memcpy(larger, memory, old_size) : larger;
+    }
+    struct chunk **link = &arena->used;
+    while ((*link)->memory != memory) link = &(*link)->next;
+    account(arena, size - old_size);
+    *link = reallocate(arena, *link, size);
+    return (*link)->memory;
+}
+
+void *vector_grow(struct arena *arena, void *items, size_t item_size, uint32_t *capacity,
+                  size_t needed) {
+    if (needed > INT32_MAX)
+        work_fail(arena->work, TRI_GAVE_UP, "gave up: a table passed 2^31 entries");
+    size_t larger = (size_t)*capacity * 2 > needed ? (size_t)*capacity * 2 : needed;
+    if (larger < 16) larger = 16;
+    items = arena_resize(arena, items, *capacity * item_size, larger * item_size);
+    *capacity = (uint32_t)larger;
+    return items;
+}
+
+void arena_reset(struct arena *arena) {
+    size_t kept = 0;
+    for (const struct chunk *chunk = arena->spare; chunk; chunk = chunk->next) kept++;
+    while (arena->used) {
+        struct chunk *chunk = arena->used;
+        arena->used = chunk->next;
+        if (chunk->shared && kept++ < CHUNKS_KEPT) {
+            chunk->next = arena->spare;
+            arena->spare = chunk;
+        } else {
+            free(chunk);
+        }
+    }
+    if (arena->work) arena->work->bytes -= arena->bytes;
+    arena->bytes = 0;
+    arena->next = arena->end = NULL;
+}
+
+void arena_destroy(struct arena *arena) {
+    arena_reset(arena);
+    while (arena->spare) {
+        struct chunk *chunk = arena->spare;
+        arena->spare = chunk->next;
+        free(chunk);
+    }
+}

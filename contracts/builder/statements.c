@@ -1,0 +1,193 @@
+/* Records what invariants and contracts state. Each clause of an invariant becomes a closed formula
+ * over the members of its type, so everything after this treats it like a postcondition. */
+#include "contracts/builder/builder.h"
+
+#include <stdio.h>
+
+static void record(struct builder *builder, struct statement statement) {
+    statement.in_case = builder->open_case;
+    statement.site = builder->site;
+    PUSH(builder->arena, &builder->model->statements, statement);
+}
+
+static void record_invariant(struct builder *builder, const char *name,
+                             const struct term *formula) {
+    const struct type *type = builder->self->type;
+    record(builder, (struct statement){.kind = STATEMENT_INVARIANT,
+                                       .name = name,
+                                       .type = type,
+                                       .term = for_all(builder, builder->self,
+                                                       members_of(builder, type), formula)});
+}
+
+/* States that `field` of `self` is from `least` to `most`. */
+static void record_bounds(struct builder *builder, const struct field *field,
+                          const struct term *least, const struct term *most) {
+    size_t size = strlen(field->name) + sizeof " is in range";
+    char *name = arena_allocate(builder->arena, size);
+    snprintf(name, size, "%s is in range", field->name);
+    const struct term *value = field_of(builder, builder->self, field);
+    record_invariant(builder, name,
+                     conjunction(builder, ordering(builder, least, value, true),
+                                 ordering(builder, value, most, true)));
+}
+
+void state_invariants(struct builder *builder, const struct type *type) {
+    const tri_description *description = type->description;
+    if (!description || !description->invariant) return;
+    builder->site = (tri_site){description->file, description->line};
+    builder->self = term_variable(
+        builder, type,
+        description->invariant->self_name ? description->invariant->self_name : type->name, false);
+    FOR_EACH(stored, &type->stored) {
+        const struct field *field = *stored;
+        if (field->kind == TRI_FIELD_INTEGER && !field->is_bool &&
+            field->description->first <= field->description->last)
+            record_bounds(builder, field, constant(builder, field->least),
+                          constant(builder, field->most));
+        if (field->length && field->capacity && field->length != field->capacity)
+            record_bounds(builder, field->length, constant(builder, 0),
+                          field_of(builder, builder->self, field->capacity));
+    }
+    builder->stating = STATING_INVARIANT;
+    if (description->invariant->state)
+        description->invariant->state(handle_of(builder, builder->self));
+}
+
+static struct builder *in_contract(tri_site site) {
+    struct builder *builder = builder_current();
+    builder->site = site;
+    if (builder->stating != STATING_CONTRACT)
+        builder_fail(builder, "this statement belongs in a contract");
+    return builder;
+}
+
+static void open_case(struct builder *builder, const char *name, const struct term *guard) {
+    struct tri_model *model = builder->model;
+    model->cases.at[builder->open_case].has_cases = true;
+    PUSH(builder->arena, &model->cases,
+         (struct contract_case){name, builder->site, builder->open_case,
+                                guard ? as_truth(builder, guard) : NULL, false});
+    builder->open_case = model->cases.count - 1;
+}
+
+void tri_end_case_(void) {
+    struct builder *builder = builder_current();
+    builder->open_case = builder->model->cases.at[builder->open_case].parent;
+}
+
+/* Splits `objects->field` into its two parts. */
+static struct statement cells_of(struct builder *builder, enum statement_kind kind,
+                                 const struct term *term) {
+    if (term->op == OP_DISTINCT) term = term->a;
+    if ((term->op != OP_FIELD && term->op != OP_JOIN) || term->field->kind == TRI_FIELD_EMBEDDED)
+        builder_fail(builder,
+                     "cells are named by a path that ends in a stored integer, link or array");
+    if (term->field->owner == builder->model->call && !term->field->global &&
+        !field_is_output(term->field))
+        builder_fail(builder, "%s is passed by value, so it cannot change; name its fields",
+                     term->field->name);
+    return (struct statement){
+        .kind = kind, .term = as_elements(builder, term->a), .field = term->field};
+}
+
+static void record_resizes(struct builder *builder, const struct term *array) {
+    if (array->op == OP_JOIN) array = array->a;
+    const struct term *owners = array->a;
+    if (array->op == OP_MAP) array = array->b;
+    if (array->op != OP_SLOTS || array->field->fixed_extent)
+        builder_fail(builder, "tri_resizes needs a field that TRI_ARRAY describes");
+    record(builder, (struct statement){.kind = STATEMENT_RESIZES,
+                                       .term = as_elements(builder, owners),
+                                       .field = array->field});
+}
+
+void tri_state_(tri_statement statement, const char *name, tri_handle handle, tri_site site) {
+    struct builder *builder = builder_current();
+    builder->site = site;
+    const struct term *term = handle_term(builder, handle);
+    if (statement == TRI_STATE_CLAUSE && builder->stating == STATING_INVARIANT) {
+        record_invariant(builder, name, term);
+        return;
+    }
+    in_contract(site);
+    switch (statement) {
+    case TRI_STATE_WHEN: open_case(builder, name, term); break;
+    case TRI_STATE_RESIZES: record_resizes(builder, term); break;
+    case TRI_STATE_RELEASES:
+        record(builder,
+               (struct statement){.kind = STATEMENT_RELEASES, .term = as_elements(builder, term)});
+        break;
+    case TRI_STATE_MODIFIES:
+    case TRI_STATE_MOVES: {
+        struct statement cells = cells_of(builder, STATEMENT_MODIFIES, term);
+        cells.may_move = statement == TRI_STATE_MOVES;
+        record(builder, cells);
+        break;
+    }
+    default:
+        record(builder,
+               (struct statement){.kind = statement == TRI_STATE_REQUIRES ? STATEMENT_REQUIRES
+                                                                          : STATEMENT_ENSURES,
+                                  .name = name,
+                                  .term = as_truth(builder, term)});
+    }
+}
+
+tri_handle tri_fresh_(tri_description *description, tri_handle least, tri_handle most,
+                      tri_site site) {
+    struct builder *builder = in_contract(site);
+    struct statement fresh = {.kind = STATEMENT_FRESH, .type = type_of(builder, description)};
+    fresh.term = as_integer(builder, handle_term(builder, least));
+    fresh.most = as_integer(builder, handle_term(builder, most));
+    record(builder, fresh);
+    return handle_of(builder,
+                     TERM(builder, .op = OP_FRESH, .shape = SHAPE_SET, .type = fresh.type));
+}
+
+void tri_generate_(const tri_generator *generator, bool deals_objects, tri_handle objects,
+                   tri_handle root, const size_t *members, tri_site site) {
+    struct builder *builder = in_contract(site);
+    const struct term *start = handle_term(builder, root), *given = handle_term(builder, objects);
+    struct statement generate = cells_of(builder, STATEMENT_GENERATE, start);
+    generate.name = generator->name;
+    generate.generator = generator;
+    generate.deals_objects = deals_objects;
+    generate.type = start->type;
+    generate.writes = fields_at(builder, start->type, members);
+
+    VECTOR(const struct field *) links = {0};
+    for (const struct field *const *field = generate.writes; *field; field++) {
+        bool is_link = (*field)->kind == TRI_FIELD_LINK;
+        if (!is_link && ((*field)->kind != TRI_FIELD_INTEGER || generator->draw))
+            builder_fail(builder,
+                         "the generator %s cannot write %s, which is not a stored link or integer",
+                         generator->name, (*field)->name);
+        if (is_link && (*field)->target == start->type) PUSH(builder->arena, &links, *field);
+    }
+    PUSH(builder->arena, &links, NULL);
+    generate.objects =
+        given->type   ? as_shape(builder, given, given->shape == SHAPE_SEQ ? SHAPE_SEQ : SHAPE_SET)
+        : links.at[0] ? reach(builder, start, links.at)
+                      : as_elements(builder, start);
+    generate.is_told_objects = given->type;
+    record(builder, generate);
+}
+
+/* The cells follow the generator as statements of their own, which name it. */
+void tri_prepare_(const tri_generator *generator, tri_handle object, const tri_handle *cells,
+                  tri_site site) {
+    struct builder *builder = in_contract(site);
+    const struct term *owner = handle_term(builder, object);
+    record(builder, (struct statement){.kind = STATEMENT_GENERATE,
+                                       .name = generator->name,
+                                       .generator = generator,
+                                       .type = owner->type,
+                                       .objects = as_elements(builder, owner)});
+    for (; *cells; cells++) {
+        struct statement written =
+            cells_of(builder, STATEMENT_MODIFIES, handle_term(builder, *cells));
+        written.generator = generator;
+        record(builder, written);
+    }
+}

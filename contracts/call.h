@@ -1,0 +1,63 @@
+/* One call under a contract: what the contract demands of it, given the state before.
+ *
+ * The checker and the solvers share this. They differ only in where the state after comes from. */
+#ifndef CONTRACTS_CALL_H
+#define CONTRACTS_CALL_H
+
+#include "contracts/evaluator/evaluator.h"
+
+enum {
+    CELL_MODIFIABLE = 1,
+    CELL_RESIZABLE = 2, /* of an array */
+    CELL_MAY_MOVE = 4,
+};
+
+struct fresh_range {
+    uint32_t least, most;
+};
+
+struct call {
+    struct heap heap;
+    struct evaluator evaluator;
+    bool *applies;  /* by case */
+    uint8_t *frame; /* by cell, for those that existed before the call */
+    uint32_t old_cells, old_objects;
+    struct fresh_range *fresh; /* by type */
+};
+
+/* Reads the heap and checks its invariants. `failure` is the status to give if they are broken. */
+tri_status call_check_invariants(struct call *call, tri_status failure);
+
+/* Reads the heap, checks the precondition, and works out the cases and the frame. */
+tri_status call_begin(struct call *call, struct work *work, const struct tri_model *model,
+                      void *arguments);
+
+/* Whether a statement belongs to a case that applies. */
+static inline bool call_applies(const struct call *call, const struct statement *statement) {
+    return call->applies[statement->in_case];
+}
+
+/* Whether the state after must satisfy the statement. */
+bool call_demands(const struct call *call, const struct statement *statement);
+
+/* The first invariant or postcondition that the state after breaks, or NULL. */
+const struct statement *call_broken_clause(struct call *call);
+
+static inline bool call_may_modify(const struct call *call, uint32_t cell) {
+    return cell >= call->old_cells || call->frame[cell] & CELL_MODIFIABLE;
+}
+
+static inline bool call_may_resize(const struct call *call, const struct block *block) {
+    uint32_t cell = heap_cell(&call->heap, block->owner, block->field);
+    return !block->field->fixed_extent &&
+           (cell >= call->old_cells || call->frame[cell] & CELL_RESIZABLE);
+}
+
+/* The objects `term` stands for before the call, where the precondition has shown it to be defined.
+ */
+const struct collection *call_objects(struct call *call, const struct term *term);
+
+/* Adds the old objects that a generator is handed. */
+void call_handed_objects(struct call *call, const struct statement *generate, id_vector *objects);
+
+#endif

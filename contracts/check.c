@@ -1,0 +1,115 @@
+/* Checks invariants, and a contract around a call of the real function. */
+#include "contracts/explain/explain.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <tritium/check.h>
+
+struct invariant_check {
+    tri_description *type;
+    const void *object;
+    const char *name;
+};
+
+static tri_status check_invariants(struct work *work, void *context) {
+    struct invariant_check *check = context;
+    struct call call;
+    heap_start(&call.heap, work, model_of_type(work, check->type), &check->object);
+    call.heap.argument_name = check->name;
+    evaluator_start(&call.evaluator, &call.heap);
+    return call_check_invariants(&call, TRI_VIOLATED);
+}
+
+tri_status tri_check_(tri_description *type, const void *object, const char *name, tri_site site) {
+    tri_status status = work_run(check_invariants, &(struct invariant_check){type, object, name});
+    if (status != TRI_OK) status_append("\n  checked at %s:%d", site.file, site.line);
+    return status;
+}
+
+static tri_status check_fresh(struct call *call) {
+    const struct heap *heap = &call->heap;
+    uint32_t *counts = ZEROED(&heap->work->lasting, uint32_t, heap->model->types.count);
+    uint32_t *last = ZEROED(&heap->work->lasting, uint32_t, heap->model->types.count);
+    for (uint32_t id = 0; id < heap->objects.count; id++)
+        if (heap->objects.at[id].flags & OBJECT_FRESH)
+            counts[heap->objects.at[id].type]++, last[heap->objects.at[id].type] = id;
+    for (uint32_t type = 0; type < heap->model->types.count; type++)
+        if (counts[type] < call->fresh[type].least || counts[type] > call->fresh[type].most)
+            return explain_fresh(call, heap->model->types.at[type], counts[type], last[type]);
+    return TRI_OK;
+}
+
+static bool was_resized(const struct heap *heap, const struct block *block) {
+    return !block->field->fixed_extent &&
+           (block->base != block->first_base ||
+            heap_capacity(heap, AFTER, block->owner, block->field) >
+                heap_capacity(heap, BEFORE, block->owner, block->field));
+}
+
+static tri_status check_frame(struct call *call) {
+    const struct heap *heap = &call->heap;
+    for (uint32_t id = CALL_OBJECT; id < call->old_objects; id++) {
+        if (!heap->objects.at[id].presence[BEFORE] || !heap->objects.at[id].presence[AFTER])
+            continue;
+        FOR_EACH(field, &heap_type(heap, id)->stored) {
+            uint32_t cell = heap_cell(heap, id, *field);
+            if (heap->cells[BEFORE].at[cell] != heap->cells[AFTER].at[cell] &&
+                !call_may_modify(call, cell))
+                return explain_frame(call, id, *field);
+            if ((*field)->kind == TRI_FIELD_ARRAY &&
+                was_resized(heap, heap_block(heap, id, *field)) &&
+                !call_may_resize(call, heap_block(heap, id, *field)))
+                return explain_frame(call, id, *field);
+        }
+    }
+    return TRI_OK;
+}
+
+struct call_check {
+    tri_routine *contract;
+    tri_any_function *function;
+    void *arguments;
+};
+
+static tri_status check_call(struct work *work, void *context) {
+    const struct call_check *check = context;
+    const struct tri_model *model = model_of_contract(work, check->contract);
+    struct call call;
+    tri_status status = call_begin(&call, work, model, check->arguments);
+    if (status != TRI_OK) return status;
+
+    check->contract->invoke(check->function, check->arguments);
+
+    for (uint32_t type = 0; type < model->types.count; type++)
+        call.heap.may_reuse_addresses |= call.fresh[type].most > 0;
+    bool is_whole = heap_read(&call.heap, AFTER);
+    evaluator_forget(&call.evaluator, BEFORE);
+    if (!is_whole) return explain_fault(&call, TRI_VIOLATED, AFTER);
+    const struct statement *broken = call_broken_clause(&call);
+    if (broken) return explain_clause(&call, TRI_VIOLATED, AFTER, broken);
+    status = check_fresh(&call);
+    return status == TRI_OK ? check_frame(&call) : status;
+}
+
+tri_status tri_check_call_(tri_routine *contract, tri_any_function *function, void *call,
+                           tri_site site) {
+    tri_status status = work_run(check_call, &(struct call_check){contract, function, call});
+    if (status != TRI_OK) status_append("\n  called at %s:%d", site.file, site.line);
+    return status;
+}
+
+static tri_handler *handler;
+
+tri_handler *tri_set_handler(tri_handler *replacement) {
+    return __atomic_exchange_n(&handler, replacement, __ATOMIC_ACQ_REL);
+}
+
+void tri_insist_(tri_status status) {
+    if (status == TRI_OK) return;
+    tri_handler *chosen = __atomic_load_n(&handler, __ATOMIC_ACQUIRE);
+    if (chosen)
+        chosen(status, tri_message());
+    else
+        fprintf(stderr, "tritium: %s\n", tri_message());
+    abort();
+}

@@ -1,0 +1,256 @@
+/* Evaluates sets, bags, sequences and maps, and the scalars that take a pass over one. */
+#include "contracts/evaluator/evaluator.h"
+
+enum { LONGEST_RANGE = 1 << 26 };
+
+static void add(struct evaluator *evaluator, const struct term *term, struct collection *result,
+                number element) {
+    if (element != NONE || term->shape == SHAPE_SEQ)
+        collection_add(evaluator->arena, result, element);
+}
+
+static void add_part(struct evaluator *evaluator, const struct term *term,
+                     struct collection *result, const struct collection *source, uint32_t from,
+                     uint32_t below) {
+    RESERVE(evaluator->arena, &result->elements, (size_t)result->count + (below - from));
+    for (uint32_t i = from; i < below; i++) {
+        add(evaluator, term, result, collection_at(source, i));
+        if (term->shape == SHAPE_MAP) PUSH(evaluator->arena, &result->values, source->values.at[i]);
+    }
+}
+
+static void add_all(struct evaluator *evaluator, const struct term *term, struct collection *result,
+                    const struct term *source) {
+    const struct collection *elements = evaluate_collection(evaluator, source);
+    add_part(evaluator, term, result, elements, 0, elements->count);
+}
+
+/* The comprehensions: each looks at `variable` bound to the element at `position`. */
+static void add_for_element(struct evaluator *evaluator, const struct term *term,
+                            struct collection *result, number element) {
+    evaluator_bind(evaluator, term->variable, element);
+    if (term->b->shape != SHAPE_SCALAR) {
+        add_all(evaluator, term, result, term->b);
+        return;
+    }
+    number value = evaluate(evaluator, term->b);
+    if (term->op == OP_PAIRS) {
+        number mapped_to = evaluate(evaluator, term->c);
+        if (value != NONE) PUSH(evaluator->arena, &result->values, mapped_to);
+    }
+    if (term->op != OP_FILTER || value)
+        add(evaluator, term, result, term->op == OP_FILTER ? element : value);
+}
+
+static void add_overlap(struct evaluator *evaluator, const struct term *term, struct memo *memo,
+                        const struct collection *a) {
+    const struct collection *b = evaluate_collection(evaluator, term->b);
+    bool counts = term->shape == SHAPE_BAG && b->count;
+    if (counts) {
+        RESERVE(evaluator->arena, &memo->table, b->count);
+        memset(memo->table.at, 0, b->count * sizeof(uint32_t));
+    }
+    for (uint32_t i = 0; i < a->count; i++) {
+        uint32_t first = collection_find(evaluator->arena, b, collection_at(a, i));
+        bool is_shared = first != NOT_FOUND &&
+                         (!counts || memo->table.at[first]++ < collection_repeats(b, first));
+        if (is_shared == (term->op == OP_INTERSECT))
+            add(evaluator, term, &memo->own, collection_at(a, i));
+    }
+}
+
+static bool has_no_repeats(struct evaluator *evaluator, const struct collection *elements) {
+    for (uint32_t i = 0; i < elements->count; i++) {
+        uint32_t first = elements->is_indexed ? i
+                                              : collection_find(evaluator->arena, elements,
+                                                                collection_at(elements, i));
+        if (collection_repeats(elements, first) != 1) return false;
+    }
+    return true;
+}
+
+/* The operators that make one pass over their first operand. */
+static void transform(struct evaluator *evaluator, const struct term *term, struct memo *memo) {
+    const struct collection *a = evaluate_collection(evaluator, term->a);
+    struct collection *result = &memo->own;
+    work_spend(evaluator->heap->work, a->count);
+    switch (term->op) {
+    case OP_DISTINCT:
+        if (has_no_repeats(evaluator, a)) memo->result = a;
+        for (uint32_t i = 0; memo->result != a && i < a->count; i++)
+            if (collection_find(evaluator->arena, a, collection_at(a, i)) == i)
+                add(evaluator, term, result, collection_at(a, i));
+        break;
+    case OP_JOIN:
+        RESERVE(evaluator->arena, &result->elements, a->count);
+        for (uint32_t i = 0; i < a->count; i++) {
+            number object = collection_at(a, i);
+            add(evaluator, term, result,
+                object < 0 ? NONE
+                           : heap_value(evaluator->heap, evaluator->moment, (uint32_t)object,
+                                        term->field));
+        }
+        break;
+    case OP_MAP:
+    case OP_FILTER:
+    case OP_PAIRS:
+        for (uint32_t i = 0; i < a->count && !evaluator->undefined; i++)
+            add_for_element(evaluator, term, result, collection_at(a, i));
+        break;
+    case OP_INTERSECT:
+    case OP_MINUS: add_overlap(evaluator, term, memo, a); break;
+    case OP_SLICE: {
+        number from = evaluate(evaluator, term->b), below = evaluate(evaluator, term->c);
+        if (from < 0 || from > below || below > a->count)
+            evaluator_undefined(evaluator, term);
+        else
+            add_part(evaluator, term, result, a, (uint32_t)from, (uint32_t)below);
+        break;
+    }
+    case OP_WITHOUT: {
+        number key = evaluate(evaluator, term->b);
+        for (uint32_t i = 0; i < a->count; i++)
+            if (collection_at(a, i) != key) add_part(evaluator, term, result, a, i, i + 1);
+        break;
+    }
+    case OP_INVERSE: {
+        const struct graph *owners = evaluator_memo(evaluator, term->b)->graph;
+        for (uint32_t i = 0; i < a->count; i++)
+            FOR_EDGES(edge, owners, (uint32_t)collection_at(a, i))
+                add(evaluator, term, result, owners->edges.at[edge]);
+        break;
+    }
+    default:
+        add_part(evaluator, term, result, a, 0, a->count);
+        if (term->op == OP_CONCAT) add_all(evaluator, term, result, term->b);
+    }
+}
+
+static void add_range(struct evaluator *evaluator, const struct term *term,
+                      struct collection *result) {
+    number from = evaluate(evaluator, term->a), below = evaluate(evaluator, term->b);
+    if (evaluator->undefined) return;
+    if (below - from > LONGEST_RANGE)
+        work_fail(evaluator->heap->work, TRI_GAVE_UP,
+                  "gave up: a range of %s integers is past the limit of 2^26",
+                  number_format(below - from).text);
+    while (from < below) add(evaluator, term, result, from++);
+}
+
+static void borrow_slots(struct evaluator *evaluator, const struct term *term,
+                         struct collection *result) {
+    number object = evaluate(evaluator, term->a);
+    if (object <= 0) return;
+    struct targets slots;
+    heap_targets(evaluator->heap, evaluator->moment, (uint32_t)object, term->field, &slots);
+    if (slots.count !=
+        heap_length(evaluator->heap, evaluator->moment, (uint32_t)object, term->field))
+        evaluator_undefined(evaluator, term);
+    result->objects = slots.at;
+    result->count = slots.count;
+}
+
+static void add_objects(struct evaluator *evaluator, const struct term *term,
+                        struct collection *result) {
+    const struct heap *heap = evaluator->heap;
+    if (term->op == OP_MEMBERS) {
+        RESERVE(evaluator->arena, &result->own_objects, heap->members[evaluator->moment].count);
+        FOR_EACH(member, &heap->members[evaluator->moment])
+            if (heap->objects.at[*member].type == term->type->id)
+                collection_add_object(evaluator->arena, result, *member);
+    }
+    for (uint32_t id = 0;
+         term->op == OP_FRESH && evaluator->moment == AFTER && id < heap->objects.count; id++)
+        if (heap->objects.at[id].flags & OBJECT_FRESH &&
+            heap->objects.at[id].type == term->type->id)
+            collection_add_object(evaluator->arena, result, id);
+}
+
+void compute_collection(struct evaluator *evaluator, const struct term *term, struct memo *memo) {
+    enum moment moment = evaluator->moment;
+    collection_clear(&memo->own);
+    memo->result = &memo->own;
+    switch (term->op) {
+    case OP_IF:
+        memo->result =
+            evaluate_collection(evaluator, evaluate(evaluator, term->a) ? term->b : term->c);
+        break;
+    case OP_OLD:
+        evaluator->moment = BEFORE;
+        memo->result = evaluate_collection(evaluator, term->a);
+        evaluator->moment = moment;
+        break;
+    case OP_RECURSIVE:
+        memo->result = recursive_collection(evaluator, term, evaluate(evaluator, term->a));
+        break;
+    case OP_SINGLE:
+        if (term->a) add(evaluator, term, &memo->own, evaluate(evaluator, term->a));
+        break;
+    case OP_RANGE: add_range(evaluator, term, &memo->own); break;
+    case OP_CLOSURE: compute_closure(evaluator, term, memo); break;
+    case OP_ALONG: compute_chain(evaluator, term, memo); break;
+    case OP_SLOTS: borrow_slots(evaluator, term, &memo->own); break;
+    case OP_MEMBERS:
+    case OP_FRESH: add_objects(evaluator, term, &memo->own); break;
+    default: transform(evaluator, term, memo);
+    }
+}
+
+number map_lookup(struct evaluator *evaluator, const struct term *term,
+                  const struct collection *map, number key) {
+    uint32_t first = collection_find(evaluator->arena, map, key);
+    if (first == NOT_FOUND) return NONE;
+    for (uint32_t i = first + 1, others = collection_repeats(map, first) - 1; others; i++) {
+        if (collection_at(map, i) != key) continue;
+        if (map->values.at[i] != map->values.at[first]) return evaluator_undefined(evaluator, term);
+        others--;
+    }
+    return map->values.at[first];
+}
+
+/* Whether `b` has each element of `a`: as often, for bags, and with the same value, for maps. */
+static bool includes(struct evaluator *evaluator, enum shape shape, const struct collection *a,
+                     const struct collection *b) {
+    for (uint32_t i = 0; i < a->count; i++) {
+        number element = collection_at(a, i);
+        uint32_t at = collection_find(evaluator->arena, b, element);
+        while (shape == SHAPE_MAP && at < b->count &&
+               (collection_at(b, at) != element || b->values.at[at] != a->values.at[i]))
+            at++;
+        if (at >= b->count) return false;
+        if (shape == SHAPE_BAG &&
+            collection_repeats(b, at) !=
+                collection_repeats(a, collection_find(evaluator->arena, a, element)))
+            return false;
+    }
+    return true;
+}
+
+static bool same(struct evaluator *evaluator, enum shape shape, const struct collection *a,
+                 const struct collection *b) {
+    if (shape == SHAPE_MAP)
+        return includes(evaluator, shape, a, b) && includes(evaluator, shape, b, a);
+    if (a->count != b->count) return false;
+    if (shape != SHAPE_SEQ) return includes(evaluator, shape, a, b);
+    for (uint32_t i = 0; i < a->count; i++)
+        if (collection_at(a, i) != collection_at(b, i)) return false;
+    return true;
+}
+
+number compute_aggregate(struct evaluator *evaluator, const struct term *term) {
+    const struct collection *a = evaluate_collection(evaluator, term->a);
+    work_spend(evaluator->heap->work, a->count);
+    if (term->op == OP_UNIQUE) return has_no_repeats(evaluator, a);
+    if (term->op == OP_SAME)
+        return same(evaluator, term->a->shape, a, evaluate_collection(evaluator, term->b));
+    if (term->op == OP_SUBSET)
+        return includes(evaluator, SHAPE_SET, a, evaluate_collection(evaluator, term->b));
+    enum arithmetic op = term->op == OP_SUM ? ARITHMETIC_ADD : (enum arithmetic)term->value;
+    number result = a->count ? collection_at(a, 0) : term->op == OP_SUM ? 0 : NONE;
+    for (uint32_t i = 1; i < a->count; i++) {
+        result = number_apply(op, result, collection_at(a, i));
+        if (number_overflowed(result))
+            work_fail(evaluator->heap->work, TRI_GAVE_UP, "gave up: a sum passed 2^125");
+    }
+    return result;
+}

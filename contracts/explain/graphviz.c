@@ -1,0 +1,132 @@
+/* Draws a heap as Graphviz: all of a small one, and the objects nearest the witnesses in a large
+ * one. */
+#include "contracts/explain/report.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_SHOWN = 64 };
+enum role { HIDDEN, SHOWN, WITNESS };
+
+struct drawing {
+    const struct report *report;
+    const struct heap *heap;
+    uint8_t *roles;
+    uint32_t shown;
+    FILE *out;
+};
+
+static void show(struct drawing *drawing, uint32_t object, enum role role) {
+    if (drawing->roles[object] || (role != WITNESS && drawing->shown >= MOST_SHOWN)) return;
+    drawing->roles[object] = (uint8_t)role;
+    drawing->shown++;
+}
+
+/* Each round adds the neighbours, in either direction, of what the round before had. */
+static void choose_objects(struct drawing *drawing) {
+    const struct heap *heap = drawing->heap;
+    enum moment moment = drawing->report->moment;
+    uint8_t *before = ALLOCATE(&heap->work->lasting, uint8_t, heap->objects.count);
+    FOR_EACH(witness, &drawing->report->witnesses) show(drawing, *witness, WITNESS);
+    if (!drawing->shown || heap->objects.count <= MOST_SHOWN) show(drawing, CALL_OBJECT, SHOWN);
+    for (uint32_t known = 0; known < drawing->shown && drawing->shown < MOST_SHOWN;) {
+        known = drawing->shown;
+        memcpy(before, drawing->roles, heap->objects.count);
+        for (uint32_t object = CALL_OBJECT; object < heap->objects.count; object++) {
+            if (!heap->objects.at[object].presence[moment]) continue;
+            FOR_EACH(field, &heap_type(heap, object)->stored) {
+                struct targets targets;
+                heap_targets(heap, moment, object, *field, &targets);
+                for (uint32_t i = 0; i < targets.count; i++) {
+                    if (before[object]) show(drawing, targets.at[i], SHOWN);
+                    if (before[targets.at[i]]) show(drawing, object, SHOWN);
+                }
+            }
+        }
+    }
+}
+
+static void put_text(FILE *out, const char *text) {
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\') fputc('\\', out);
+        if (*text == '&')
+            fputs("&amp;", out);
+        else
+            fputc(*text, out);
+    }
+}
+
+static const char *label_of(const struct heap *heap, const struct field *field) {
+    if (field->passing & TRI_PASS_RESULT) return "result";
+    return field->owner == heap->model->call && heap->argument_name && !field->global
+               ? heap->argument_name
+               : field->name;
+}
+
+static void draw_object(const struct drawing *drawing, uint32_t object) {
+    const struct heap *heap = drawing->heap;
+    enum moment moment = drawing->report->moment;
+    bool is_known = heap->objects.at[object].flags & OBJECT_KNOWN;
+    FILE *out = drawing->out;
+    fprintf(out, "  o%u [label=\"%s%s", object,
+            object == CALL_OBJECT ? "arguments" : heap_type(heap, object)->name,
+            !is_known                                                             ? " (not read)"
+            : moment == AFTER && heap->objects.at[object].flags & OBJECT_RELEASED ? " (released)"
+                                                                                  : "");
+    FOR_EACH(field, &heap_type(heap, object)->stored) {
+        if ((*field)->target || !is_known ||
+            (moment == BEFORE && (*field)->passing & TRI_PASS_RESULT))
+            continue;
+        fputs("\\n", out);
+        put_text(out, label_of(heap, *field));
+        fprintf(out, " = %s", number_format(heap_value(heap, moment, object, *field)).text);
+    }
+    fprintf(out, "\"%s];\n",
+            object == CALL_OBJECT               ? ", shape=plaintext"
+            : drawing->roles[object] == WITNESS ? ", color=red, penwidth=2"
+                                                : "");
+}
+
+static void draw_edges(const struct drawing *drawing, uint32_t object, const struct field *field) {
+    struct targets targets;
+    heap_targets(drawing->heap, drawing->report->moment, object, field, &targets);
+    uint32_t hidden = 0;
+    for (uint32_t i = 0; i < targets.count; i++) {
+        if (!drawing->roles[targets.at[i]]) {
+            hidden++;
+            continue;
+        }
+        fprintf(drawing->out, "  o%u -> o%u [label=\"", object, targets.at[i]);
+        put_text(drawing->out, label_of(drawing->heap, field));
+        if (field->kind == TRI_FIELD_ARRAY) fprintf(drawing->out, "[%u]", i);
+        fputs("\"];\n", drawing->out);
+    }
+    if (hidden)
+        fprintf(
+            drawing->out,
+            "  more%u_%u [label=\"...\", shape=plaintext];\n  o%u -> more%u_%u [label=\"%s\"];\n",
+            object, field->cell, object, object, field->cell, field->name);
+}
+
+void report_draw(const struct report *report) {
+    const struct heap *heap = report->heap;
+    struct drawing drawing = {report, heap,
+                              ZEROED(&heap->work->lasting, uint8_t, heap->objects.count), 0, NULL};
+    work_keep_graphviz(NULL);
+    choose_objects(&drawing);
+    char *text = NULL;
+    size_t size;
+    if (!(drawing.out = open_memstream(&text, &size))) return;
+    fputs("digraph heap {\n  node [shape=box];\n", drawing.out);
+    for (uint32_t object = CALL_OBJECT; object < heap->objects.count; object++) {
+        if (!drawing.roles[object]) continue;
+        draw_object(&drawing, object);
+        FOR_EACH(field, &heap_type(heap, object)->stored) draw_edges(&drawing, object, *field);
+    }
+    fputs("}\n", drawing.out);
+    bool failed = ferror(drawing.out);
+    if (fclose(drawing.out) || failed)
+        free(text);
+    else
+        work_keep_graphviz(text);
+}

@@ -1,0 +1,38 @@
+/* Words for the objects and values of a heap, added to the thread's message. */
+#ifndef CONTRACTS_EXPLAIN_REPORT_H
+#define CONTRACTS_EXPLAIN_REPORT_H
+
+#include "contracts/heap.h"
+
+/* The last step of the shortest path from an argument. */
+struct arrival {
+    uint32_t from, index;
+    const struct field *field;
+};
+
+struct report {
+    const struct heap *heap;
+    enum moment moment;
+    struct arrival *arrivals[2];
+    id_vector witnesses;
+};
+
+struct report report_start(const struct heap *heap, enum moment moment);
+
+/* Its path from an argument, such as t->root->left. */
+void report_path(struct report *report, uint32_t object);
+void report_cell(struct report *report, uint32_t object, const struct field *field);
+
+/* Its path and its integers. It becomes a witness. */
+void report_witness(struct report *report, uint32_t object);
+
+/* An integer, or the path of an object if there is a `type`. */
+void report_value(struct report *report, const struct type *type, number value);
+
+/* The values that the call was given. */
+void report_arguments(struct report *report);
+
+/* Draws the heap around the witnesses for tri_graphviz. */
+void report_draw(const struct report *report);
+
+#endif

@@ -1,0 +1,48 @@
+/* Reads and writes one field in the user's memory. */
+#ifndef CONTRACTS_MEMORY_H
+#define CONTRACTS_MEMORY_H
+
+#include "contracts/model.h"
+
+#include <assert.h>
+
+/* Where `field` of the object at `owner` is. NULL for an out-parameter that was passed as NULL. */
+static inline char *memory_place(const struct field *field, char *owner) {
+    if (field->global) return (char *)field->global;
+    assert(owner);
+    char *place = owner + field->offset, *pointee;
+    if (!(field->passing & (TRI_PASS_OUT | TRI_PASS_INOUT))) return place;
+    memcpy(&pointee, place, sizeof(char *));
+    return pointee;
+}
+
+/* An integer, extended by its sign, or the bits of a pointer. */
+static inline int64_t memory_load(const struct field *field, const char *place) {
+#define LOAD(bits)                       \
+    uint##bits##_t value;                \
+    memcpy(&value, place, sizeof value); \
+    return field->is_signed ? (int64_t)(int##bits##_t)value : (int64_t)value
+    switch (field->size) {
+    case 1: {
+        if (field->is_bool) return *place != 0;
+        LOAD(8);
+    }
+    case 2: {
+        LOAD(16);
+    }
+    case 4: {
+        LOAD(32);
+    }
+    default: {
+        LOAD(64);
+    }
+    }
+#undef LOAD
+}
+
+void memory_store(const struct field *field, char *place, int64_t bits);
+
+/* Why `size` bytes at `address` must not be read, or NULL if nothing is known against it. */
+const char *memory_fault(const void *address, size_t size, size_t alignment);
+
+#endif

@@ -1,0 +1,190 @@
+/* Finds the members of a structure, reading them from the user's memory on the way if asked.
+ *
+ * The walk is breadth first and visits each object once, so cycles and depth cost nothing. */
+#include "contracts/snapshot.h"
+
+#include "contracts/memory.h"
+
+enum { LONGEST_ARRAY = 1 << 30 };
+
+static bool fail(struct heap *heap, uint32_t object, const struct field *field,
+                 const char *reason) {
+    heap->fault = (struct fault){object, field, reason};
+    return false;
+}
+
+static const char *length_fault(const struct heap *heap, enum moment moment, uint32_t object,
+                                const struct field *array) {
+    number length = heap_length(heap, moment, object, array);
+    if (length < 0) return "has a negative length";
+    if (length > heap_capacity(heap, moment, object, array))
+        return "has a length above its capacity";
+    return length > LONGEST_ARRAY ? "has a length above 2^30" : NULL;
+}
+
+static const char *load_array(struct heap *heap, enum moment moment, uint32_t object,
+                              const struct field *array) {
+    uint32_t block = (uint32_t)heap_bits(heap, BEFORE, object, array);
+    if (!array->fixed_extent) {
+        char *base;
+        memcpy(&base, heap->objects.at[object].address + array->offset, sizeof base);
+        heap_move_block(heap, block, base);
+        if (!heap->objects.at[object].presence[BEFORE] || moment == BEFORE)
+            heap->blocks.at[block].first_base = base;
+    }
+    const char *fault = length_fault(heap, moment, object, array);
+    if (fault) return fault;
+    uint32_t length = (uint32_t)heap_length(heap, moment, object, array);
+    if (length)
+        fault = memory_fault(heap->blocks.at[block].base, length * array->target->size,
+                             array->target->alignment);
+    if (!fault) heap_add_slots(heap, block, length);
+    return fault;
+}
+
+/* Reads an object's cells. What its links point to is numbered, and not read. */
+static bool load(struct heap *heap, enum moment moment, uint32_t object) {
+    const struct type *type = heap_type(heap, object);
+    char *address = heap->objects.at[object].address;
+    uint32_t row = heap->objects.at[object].row;
+    bool is_new = !(heap->objects.at[object].flags & OBJECT_KNOWN), has_arrays = false;
+    heap->objects.at[object].flags |= OBJECT_KNOWN;
+    FOR_EACH(stored, &type->stored) {
+        const struct field *field = *stored;
+        if (field->kind > TRI_FIELD_LINK) {
+            if (is_new) heap_add_parts(heap, object, field);
+            has_arrays |= field->kind == TRI_FIELD_ARRAY;
+            continue;
+        }
+        const char *place = address + field->offset;
+        if (object == CALL_OBJECT) {
+            if (moment == AFTER && !field->global && !field_is_output(field)) continue;
+            if (!(place = memory_place(field, address))) continue;
+        }
+        int64_t bits = memory_load(field, place);
+        if (field->kind == TRI_FIELD_LINK && bits)
+            bits = heap_intern(heap, (char *)bits, field->target);
+        heap->cells[moment].at[row + field->cell] = bits;
+    }
+    for (uint32_t i = 0; has_arrays && i < type->stored.count; i++) {
+        const struct field *field = type->stored.at[i];
+        const char *fault =
+            field->kind == TRI_FIELD_ARRAY ? load_array(heap, moment, object, field) : NULL;
+        if (fault) return fail(heap, object, field, fault);
+    }
+    return true;
+}
+
+bool heap_is_root(const struct heap *heap, enum moment moment, const struct field *field) {
+    if (field->kind != TRI_FIELD_LINK || field->passing & TRI_PASS_DETACHED) return false;
+    int64_t before = heap_bits(heap, BEFORE, CALL_OBJECT, field);
+    if (field->passing & TRI_PASS_OUT) /* it holds garbage until the call writes it */
+        return moment == AFTER && heap_bits(heap, AFTER, CALL_OBJECT, field) != before;
+    return moment == BEFORE || field_is_output(field) ||
+           !(heap->objects.at[before].flags & OBJECT_RELEASED);
+}
+
+static const char *link_fault(const struct heap *heap, uint32_t target, const struct field *field,
+                              bool reads_memory) {
+    const struct object *object = &heap->objects.at[target];
+    if (object->flags & OBJECT_RELEASED) return "points to an object that the call releases";
+    if (!reads_memory)
+        return object->flags & OBJECT_KNOWN ? NULL : "points to nothing that is known";
+    if (field->kind != TRI_FIELD_LINK) return NULL;
+    return memory_fault(object->address, field->target->size, field->target->alignment);
+}
+
+static bool admit(struct heap *heap, enum moment moment, uint32_t object, const struct field *field,
+                  uint32_t target, bool reads_memory) {
+    if (!target || heap->objects.at[target].presence[moment] == MEMBER) return true;
+    const char *fault = link_fault(heap, target, field, reads_memory);
+    if (fault) return fail(heap, object, field, fault);
+    heap->objects.at[target].presence[moment] = MEMBER;
+    PUSH(&heap->work->lasting, &heap->members[moment], target);
+    return true;
+}
+
+static bool admit_slots(struct heap *heap, enum moment moment, uint32_t object,
+                        const struct field *array, bool reads_memory) {
+    struct targets slots;
+    heap_targets(heap, moment, object, array, &slots);
+    if (length_fault(heap, moment, object, array) ||
+        slots.count != heap_length(heap, moment, object, array))
+        return fail(heap, object, array, "has a length outside its storage");
+    for (uint32_t i = 0; i < slots.count; i++)
+        if (!admit(heap, moment, object, array, slots.at[i], reads_memory)) return false;
+    return true;
+}
+
+static bool find_members(struct heap *heap, enum moment moment, bool reads_memory) {
+    id_vector *members = &heap->members[moment];
+    members->count = 0;
+    heap->objects.at[CALL_OBJECT].presence[moment] = MEMBER;
+    PUSH(&heap->work->lasting, members, CALL_OBJECT);
+    for (uint32_t i = 0; i < members->count; i++) {
+        uint32_t object = members->at[i];
+        if (reads_memory && !load(heap, moment, object)) return false;
+        FOR_EACH(stored, &heap_type(heap, object)->stored) {
+            const struct field *field = *stored;
+            if (!field->target || (object == CALL_OBJECT && !heap_is_root(heap, moment, field)))
+                continue;
+            if (!(field->kind == TRI_FIELD_ARRAY
+                      ? admit_slots(heap, moment, object, field, reads_memory)
+                      : admit(heap, moment, object, field,
+                              (uint32_t)heap_bits(heap, moment, object, field), reads_memory)))
+                return false;
+        }
+    }
+    work_spend(heap->work, members->count);
+    return true;
+}
+
+/* Reads an object that is not a member, and what is inside it. A bad array is left without slots.
+ */
+static void load_outsider(struct heap *heap, enum moment moment, uint32_t object) {
+    if (heap->objects.at[object].presence[moment]) return;
+    heap->objects.at[object].presence[moment] = PRESENT;
+    if (!load(heap, moment, object)) return;
+    FOR_EACH(field, &heap_type(heap, object)->stored) {
+        struct targets inner = {0};
+        if ((*field)->kind > TRI_FIELD_LINK) heap_targets(heap, moment, object, *field, &inner);
+        for (uint32_t i = 0; i < inner.count; i++) load_outsider(heap, moment, inner.at[i]);
+    }
+}
+
+static bool load_detached(struct heap *heap, enum moment moment, const struct field *field) {
+    uint32_t object = (uint32_t)heap_bits(heap, moment, CALL_OBJECT, field);
+    bool is_unwritten =
+        field->passing & TRI_PASS_OUT && object == heap_bits(heap, BEFORE, CALL_OBJECT, field);
+    if (!object || is_unwritten ||
+        (heap->objects.at[object].flags & OBJECT_RELEASED && !field_is_output(field)))
+        return true;
+    const char *fault = link_fault(heap, object, field, true);
+    if (fault) return fail(heap, CALL_OBJECT, field, fault);
+    load_outsider(heap, moment, object);
+    return true;
+}
+
+bool heap_read(struct heap *heap, enum moment moment) {
+    if (!find_members(heap, moment, true)) return false;
+    FOR_EACH(field, &heap->model->call->stored)
+        if ((*field)->kind == TRI_FIELD_LINK && (*field)->passing & TRI_PASS_DETACHED &&
+            !load_detached(heap, moment, *field))
+            return false;
+    for (uint32_t id = CALL_OBJECT + 1; moment == AFTER && id < heap->objects.count; id++) {
+        struct object *object = &heap->objects.at[id];
+        if (object->flags & (OBJECT_INNER | OBJECT_RELEASED)) continue;
+        if (!object->presence[BEFORE] && object->presence[AFTER]) object->flags |= OBJECT_FRESH;
+        if (!object->presence[BEFORE] || object->presence[AFTER]) continue;
+        if (memory_fault(object->address, heap_type(heap, id)->size, 1))
+            return fail(heap, id, NULL, "was freed, but the contract does not release it");
+        load_outsider(heap, AFTER, id);
+    }
+    return true;
+}
+
+bool heap_find_members(struct heap *heap) {
+    FOR_EACH(object, &heap->objects)
+        object->presence[AFTER] = object->flags & OBJECT_KNOWN ? PRESENT : ABSENT;
+    return find_members(heap, AFTER, false);
+}

@@ -1,0 +1,16 @@
+/* What reading the user's memory needs of the heap's tables. */
+#ifndef CONTRACTS_SNAPSHOT_H
+#define CONTRACTS_SNAPSHOT_H
+
+#include "contracts/heap.h"
+
+/* The object of `type` at `address`, added unread if it is new. */
+uint32_t heap_intern(struct heap *heap, char *address, const struct type *type);
+
+/* Adds the embedded object or the empty block that `field` stands for. */
+void heap_add_parts(struct heap *heap, uint32_t object, const struct field *field);
+
+/* Adds unread slots to a block, up to `count`. */
+void heap_add_slots(struct heap *heap, uint32_t block, uint32_t count);
+
+#endif

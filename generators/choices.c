@@ -1,0 +1,33 @@
+/* Choice points. A generator is run again from its start for each combination, so it is plain C. */
+#include "generators/sketch.h"
+
+static _Thread_local struct choices *current;
+
+struct choices *choices_use(struct choices *choices) {
+    struct choices *outer = current;
+    current = choices;
+    return outer;
+}
+
+size_t tri_choose(size_t count) {
+    struct choices *choices = current;
+    if (!choices || choices->is_dead_end) return 0;
+    choices->is_dead_end = count == 0;
+    if (count <= 1) return 0;
+    if (choices->next == choices->made.count)
+        PUSH(choices->arena, &choices->made, (struct choice){0, count});
+    const struct choice *choice = &choices->made.at[choices->next++];
+    choices->is_erratic |= choice->count != count;
+    return choice->count == count ? choice->taken : 0;
+}
+
+bool choices_advance(struct choices *choices) {
+    choices->made.count = choices->next;
+    choices->next = 0;
+    choices->is_dead_end = false;
+    for (; choices->made.count; choices->made.count--) {
+        struct choice *last = &choices->made.at[choices->made.count - 1];
+        if (++last->taken < last->count) return true;
+    }
+    return false;
+}

@@ -1,0 +1,9 @@
+/* Tritium: state once what a C data structure must satisfy, then check it or execute it. */
+#ifndef TRITIUM_H
+#define TRITIUM_H
+
+#include <tritium/check.h>
+#include <tritium/execute.h>
+#include <tritium/generators.h>
+
+#endif

@@ -1,0 +1,106 @@
+/* Performs operations on an object of a registered structure. A mode only chooses the runner, so
+ * the contract and the real function are handed exactly the same arguments. */
+#include "contracts/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <tritium/structure.h>
+
+tri_status tri_create(const tri_structure *structure, tri_instance *instance) {
+    const tri_description *type = structure->description;
+    *instance = (tri_instance){.structure = structure,
+                               .object = aligned_alloc(type->alignment, type->size)};
+    if (!instance->object) return status_fail(TRI_NO_MEMORY, "no memory for a %s", structure->name);
+    memset(instance->object, 0, type->size);
+    if (structure->initialise) structure->initialise(instance->object);
+    return TRI_OK;
+}
+
+void tri_destroy(tri_instance *instance) {
+    if (instance->object && instance->structure->clear)
+        instance->structure->clear(instance->object);
+    free(instance->object);
+    free(instance->keys);
+    *instance = (tri_instance){0};
+}
+
+const char *tri_verb_name(tri_verb verb) {
+    static const char *const names[] = {"add", "remove", "find", "get", "print"};
+    return (unsigned)verb <= TRI_VERB_PRINT ? names[verb] : "unknown operation";
+}
+
+struct gathering {
+    int *keys;
+    size_t count, capacity;
+};
+
+/* Keys that do not fit are still counted, so that a second walk has room for all. */
+static void gather(int key, void *context) {
+    struct gathering *gathering = context;
+    if (gathering->count < gathering->capacity) gathering->keys[gathering->count] = key;
+    gathering->count++;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
+}
+
+static tri_status list_keys(tri_instance *instance, tri_answer *answer) {
+    struct gathering gathering = {instance->keys, 0, instance->key_capacity};
+    instance->structure->each_key(instance->object, gather, &gathering);
+    if (gathering.count > gathering.capacity) {
+        int *keys = reallocarray(instance->keys, gathering.count, 2 * sizeof *keys);
+        if (!keys) return status_fail(TRI_NO_MEMORY, "no memory for %zu keys", gathering.count);
+        instance->keys = keys;
+        instance->key_capacity = 2 * gathering.count;
+        return list_keys(instance, answer);
+    }
+    if (gathering.count && instance->structure->behaviour != TRI_LIKE_LIST)
+        qsort(gathering.keys, gathering.count, sizeof *gathering.keys, compare_keys);
+    *answer = (tri_answer){.keys = gathering.keys, .key_count = gathering.count};
+    return TRI_OK;
+}
+
+static tri_status run_unchecked(tri_routine *contract, tri_any_function *function, void *call,
+                                tri_site site TRI_UNUSED_) {
+    contract->invoke(function, call);
+    return TRI_OK;
+}
+
+static tri_runner *const runners[] = {
+    [TRI_MODE_IMPLEMENTATION] = run_unchecked,
+    [TRI_MODE_CHECK] = tri_check_call_,
+};
+
+tri_status tri_can_perform(const tri_structure *structure, tri_mode mode, tri_verb verb) {
+    if ((unsigned)mode > TRI_MODE_CHECK || (unsigned)verb > TRI_VERB_PRINT)
+        return status_fail(TRI_BAD_INPUT, "%d is not a mode, or %d is not a verb", mode, verb);
+    if (verb == TRI_VERB_PRINT ? !structure->each_key : !structure->methods[verb].contract)
+        return status_fail(TRI_BAD_INPUT, "%s has no operation \"%s\"", structure->name,
+                           tri_verb_name(verb));
+    if (verb != TRI_VERB_PRINT && !structure->methods[verb].function)
+        return status_fail(TRI_BAD_INPUT, "%s has a contract for \"%s\", but no implementation",
+                           structure->name, tri_verb_name(verb));
+    return TRI_OK;
+}
+
+tri_status tri_perform(tri_instance *instance, tri_mode mode, tri_operation operation,
+                       tri_answer *answer) {
+    tri_status status = tri_can_perform(instance->structure, mode, operation.verb);
+    if (status != TRI_OK) return status;
+    if (operation.verb == TRI_VERB_PRINT) return list_keys(instance, answer);
+
+    const tri_method *method = &instance->structure->methods[operation.verb];
+    bool truth, is_get = operation.verb == TRI_VERB_GET;
+    int value = is_get ? 0 : operation.value;
+    status = method->call(runners[mode], method->function, instance->object, operation.key, &value,
+                          &truth);
+    if (status == TRI_OK)
+        *answer = (tri_answer){.truth = truth, .value = is_get && truth ? value : 0};
+    return status;
+}
+
+bool tri_same_answer(const tri_answer *a, const tri_answer *b) {
+    return a->truth == b->truth && a->value == b->value && a->key_count == b->key_count &&
+           (!a->key_count || !memcmp(a->keys, b->keys, a->key_count * sizeof *a->keys));
+}

@@ -1,0 +1,13 @@
+/* What the library's own readers add to <tritium/ltl.h>. */
+#ifndef MONITORS_MONITOR_H
+#define MONITORS_MONITOR_H
+
+#include "monitors/logic/formula.h"
+
+#include <tritium/ltl.h>
+
+/* As tri_monitor_create, but a word in `known` is an atom even if it starts like an operator. */
+tri_status monitor_create(const char *text, tri_traces traces, struct names known,
+                          tri_monitor **monitor);
+
+#endif

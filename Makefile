@@ -11,11 +11,11 @@ INCLUDES := -D_GNU_SOURCE -I. -Iinclude
 C_LANGUAGE := -std=gnu11 -Wstrict-prototypes $(WARNINGS) $(INCLUDES)
 CXX_LANGUAGE := -std=c++11 $(WARNINGS) $(INCLUDES)
 CODE := $(CFLAGS) $(SANITIZER) -fvisibility=hidden -pthread
-LIBS := -lm
+LIBS := -lm -lcsv -ljansson
 
 # Debian packages that `make deps` installs: the first always, the others for the goals beside it.
-PACKAGES := gcc g++ libc6-dev pkg-config uthash-dev minisat zlib1g-dev
-TEST_PACKAGES := libcriterion-dev
+PACKAGES := gcc g++ libc6-dev pkg-config uthash-dev minisat zlib1g-dev libcsv-dev libjansson-dev
+TEST_PACKAGES := libcriterion-dev libglib2.0-dev libdw-dev
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cc'))
@@ -26,11 +26,12 @@ LIBRARY_OBJECTS := $(CHECK_OBJECTS) \
     $(call objects,$(filter-out cli/main.c,$(call sources,solvers monitors workloads cli)))
 STRUCTURE_OBJECTS := $(call objects,$(call sources,structures))
 # Files in tests/misuse must fail to compile, and a test checks that they do.
-TEST_OBJECTS := $(call objects,$(filter-out tests/misuse/%,$(call sources,tests)))
-EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+# Those in a folder called programs are whole programs, which tests compile and run.
+TEST_OBJECTS := $(call objects,$(filter-out tests/misuse/% $(wildcard tests/*/programs/*),$(call sources,tests)))
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c) examples/glib/client.c)
 BENCHMARKS ?= $(filter-out harness yardstick,$(basename $(notdir $(wildcard bench/*.c))))
 
-.PHONY: all deps demo test examples bench lint format clean
+.PHONY: all deps demo test races examples bench lint format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -66,7 +67,7 @@ $(BUILD)/%.a:
 define link
 @mkdir -p $(@D)
 @echo "  LD  $@"
-@$(CC) $(CODE) $(LDFLAGS) $^ $(LIBS) -o $@
+@$(CC) $(CODE) $(LDFLAGS) $(filter-out %.a,$^) $(filter %.a,$^) $(LIBS) -o $@
 endef
 
 $(BUILD)/tritium: $(call objects,cli/main.c) $(STRUCTURE_OBJECTS) $(BUILD)/libtritium.a
@@ -87,6 +88,17 @@ $(BUILD)/tests: private LIBS += -lcriterion
 $(BUILD)/tests: $(TEST_OBJECTS) $(STRUCTURE_OBJECTS) $(LIBRARY_OBJECTS)
 	$(link)
 
+# GLib's headers are taken as system headers, so that our warnings do not apply to them.
+GLIB_USERS := examples/glib/% bench/selection%
+GLIB_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0))
+$(addprefix $(BUILD)/obj/,$(GLIB_USERS)) $(addprefix $(BUILD)/tidy/,$(GLIB_USERS)): \
+    CPPFLAGS += $(GLIB_FLAGS)
+
+# The client is linked as it is. Each __wrap_ function in the rules takes the place of GLib's.
+$(BUILD)/examples/glib/client: $(call objects,examples/glib/rules.c)
+$(BUILD)/examples/glib/client: private LIBS += -lglib-2.0 -ldw $(shell nm \
+    $(call objects,examples/glib/rules.c) | sed -n 's/.* __wrap_/-Wl,--wrap=/p')
+
 demo: $(BUILD)/examples/demo
 	@$<
 
@@ -98,8 +110,15 @@ test examples: export ASAN_OPTIONS := abort_on_error=1:allocator_may_return_null
 test examples: export UBSAN_OPTIONS := halt_on_error=1:print_stacktrace=1
 
 # `make test FILTER='search/*'` runs some of the tests.
-test: $(BUILD)/tests $(BUILD)/tritium $(BUILD)/libtritium-check.a
-	@BUILD=$(BUILD) CC='$(CC)' CFLAGS='$(SANITIZER)' $< $(if $(FILTER),--filter '$(FILTER)')
+test: $(BUILD)/tests $(BUILD)/tritium $(BUILD)/libtritium-check.a $(BUILD)/examples/glib/client
+	@BUILD=$(BUILD) CC='$(CC)' CFLAGS='$(SANITIZER)' LIBS='$(LIBS)' $< $(if $(FILTER),--filter '$(FILTER)')
+
+# `make races SANITIZE=thread` looks for data races among threads that share monitors.
+$(BUILD)/threads: $(call objects,tests/monitors/programs/threads.c) $(BUILD)/libtritium.a
+	$(link)
+
+races: $(BUILD)/threads
+	@$<
 
 # `make bench BENCHMARKS=execute` runs one. The yardstick's best of three sets the scale.
 bench: $(BENCHMARKS:%=$(BUILD)/bench/%) $(BUILD)/bench/yardstick $(BUILD)/tritium

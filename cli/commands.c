@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 #include <tritium/cli.h>
 
@@ -49,6 +50,15 @@ tri_status command_open(const char *path, FILE **file) {
 
 void command_close(FILE *file) {
     if (file != stdin) fclose(file);
+}
+
+tri_status command_print_json(json_t *object) {
+    char *text = json_dumps(object, 0);
+    json_decref(object);
+    if (!text) return status_fail(TRI_NO_MEMORY, "no memory for the JSON output");
+    puts(text);
+    free(text);
+    return TRI_OK;
 }
 
 static tri_status dispatch(int argc, char **argv) {

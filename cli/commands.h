@@ -2,11 +2,16 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+#include <jansson.h>
 #include <stdio.h>
 #include <tritium/status.h>
 
 /* X(name, arguments, what it does). Command `name` is `command_name` in cli/name.c. */
-#define COMMANDS(X) X(help, "", "Prints this text")
+#define COMMANDS(X)                                                                 \
+    X(ltl, "FORMULA [--hoa|--dot|--c [--prefix NAME]] [--json]",                    \
+      "Translates a temporal formula to its automaton or its monitor")              \
+    X(monitor, "FORMULA FILE [--verdicts|--json] [--finite]", "Checks a CSV trace") \
+    X(help, "", "Prints this text")
 
 /* A command sees its own name as argv[0], with getopt reset. Whatever status it returns other than
  * TRI_OK has its message printed on standard error and decides the exit status. */
@@ -20,5 +25,8 @@ tri_status command_usage(const char *name);
 /* Opens `path` for reading, where "-" is standard input. */
 tri_status command_open(const char *path, FILE **file);
 void command_close(FILE *file);
+
+/* Prints `object` on one line, and releases it. NULL is taken for a failed allocation. */
+tri_status command_print_json(json_t *object);
 
 #endif

@@ -25,27 +25,23 @@
 
 /* Cases. Every case whose guard holds before the call applies, and at least one must. */
 #define TRI_WHEN(guard) \
-    TRI_CASE_(TRI_UNIQUE_, TRI_STATEMENT_(TRI_UNIQUE_, "TRI_WHEN", WHEN, FORMULA_, #guard, guard))
+    TRI_CASE_(TRI_UNIQUE_, TRI_STATEMENT_("TRI_WHEN", TRI_STATE_WHEN, FORMULA_, #guard, guard))
 #define TRI_OTHERWISE \
     TRI_CASE_(TRI_UNIQUE_, tri_state_(TRI_STATE_WHEN, "otherwise", NULL, TRI_HERE_))
 
-#define tri_requires(f) TRI_STATEMENT_(TRI_UNIQUE_, "tri_requires", REQUIRES, FORMULA_, #f, f)
-#define tri_ensures(f) TRI_STATEMENT_(TRI_UNIQUE_, "tri_ensures", ENSURES, FORMULA_, #f, f)
-#define tri_returns(e)                                                \
-    TRI_STATEMENT_(                                                   \
-        TRI_UNIQUE_, "tri_returns", ENSURES, FORMULA_, "returns " #e, \
-        TRI_TEST_("tri_returns", EQ, RESULT_, ANY_, ALIKE_, tri_result, e, "the result", #e))
+#define tri_requires(f) TRI_STATEMENT_("tri_requires", TRI_STATE_REQUIRES, FORMULA_, #f, f)
+#define tri_ensures(f) TRI_STATEMENT_("tri_ensures", TRI_STATE_ENSURES, FORMULA_, #f, f)
+#define tri_returns(e) TRI_RETURNS_(e, #e)
 
 /* The cells that the call may change: fields of objects, arrays, or elements or slices of arrays.
  * tri_moves also lets keys go from object to object though undescribed members stay behind. */
-#define tri_modifies(...) \
-    TRI_STATEMENTS_((TRI_UNIQUE_, "tri_modifies", MODIFIES, ANY_), __VA_ARGS__)
-#define tri_moves(...) TRI_STATEMENTS_((TRI_UNIQUE_, "tri_moves", MOVES, ANY_), __VA_ARGS__)
+#define tri_modifies(...) TRI_STATEMENTS_(("tri_modifies", TRI_STATE_MODIFIES, ANY_), __VA_ARGS__)
+#define tri_moves(...) TRI_STATEMENTS_(("tri_moves", TRI_STATE_MOVES, ANY_), __VA_ARGS__)
 /* The call may reallocate these arrays, and so change their capacities. */
-#define tri_resizes(...) TRI_STATEMENTS_((TRI_UNIQUE_, "tri_resizes", RESIZES, SEQ_), __VA_ARGS__)
+#define tri_resizes(...) TRI_STATEMENTS_(("tri_resizes", TRI_STATE_RESIZES, SEQ_), __VA_ARGS__)
 /* The call frees these objects, and the arrays that they point to. */
 #define tri_releases(...) \
-    TRI_STATEMENTS_((TRI_UNIQUE_, "tri_releases", RELEASES, OBJECTS_), __VA_ARGS__)
+    TRI_STATEMENTS_(("tri_releases", TRI_STATE_RELEASES, OBJECTS_), __VA_ARGS__)
 
 /* tri_fresh(type, count) or tri_fresh(type, least, most): the call allocates objects. Its value is
  * the set of all fresh objects of the type. */
@@ -86,6 +82,8 @@ TRI_API tri_handle tri_fresh_(tri_description *type, tri_handle least, tri_handl
 TRI_API tri_handle tri_call_(tri_routine *function, const tri_handle *arguments);
 TRI_API const void *tri_read_(const void *member, uint64_t *room);
 
+/* clang-format off */
+
 #define TRI_CASE_(open, begin) \
     for (bool open = ((begin), true); open; open = false, tri_end_case_())
 #define TRI_STATEMENTS_(context, ...) \
@@ -94,11 +92,13 @@ TRI_API const void *tri_read_(const void *member, uint64_t *room);
     TRI_APPLY_(TRI_STATEMENT_, TRI_SPREAD_ context, NULL, e);
 #define TRI_NEED_RESULT_(x, name) \
     _Static_assert(!TRI_IS_NULL_(x), name " in a contract that returns void");
-#define TRI_FRESH_(x, y, type, least, most)                                                    \
-    __extension__({                                                                            \
-        TRI_TWO_(x, y, "tri_fresh", INT_, INT_, UNRELATED_, least, most)                       \
-        (TRI_TERM(type)) tri_fresh_(&tri_description_##type, TRI_H_(x), TRI_H_(y), TRI_HERE_); \
-    })
+#define TRI_RETURNS_(e, text)                                                     \
+    TRI_STATEMENT_("tri_returns", TRI_STATE_ENSURES, FORMULA_, "returns " text,   \
+        TRI_TEST_("tri_returns", TRI_OP_EQ, RESULT_, ANY_, ALIKE_, tri_result, e, \
+                  "the result", text))
+#define TRI_FRESH_(x, y, type, least, most) __extension__({          \
+    TRI_TWO_(x, y, "tri_fresh", INT_, INT_, UNRELATED_, least, most) \
+    (TRI_TERM(type))tri_fresh_(&tri_description_##type, TRI_H_(x), TRI_H_(y), TRI_HERE_); })
 #define TRI_SORTED_BY_(x, y, s, compare) tri_adjacent(x, y, s, tri_le(tri_call(compare, x, y), 0))
 
 /* A parsed parameter is (name, ghost, passing, C type of the value, its description or `int`,
@@ -115,11 +115,14 @@ TRI_API const void *tri_read_(const void *member, uint64_t *room);
     TRI_PARSE_4_(TRI_SKIP_(detached, words), __VA_ARGS__, TRI_HAS_(detached, words))
 #define TRI_PARSE_4_(words, ...) \
     TRI_PARSE_5_(TRI_SKIP_(const, words), __VA_ARGS__, TRI_HAS_(const, words))
-#define TRI_PARSE_5_(type, name, is_ghost, is_out, is_inout, is_detached, is_const)                \
-    (name, is_ghost,                                                                               \
-     (is_out * TRI_PASS_OUT | is_inout * TRI_PASS_INOUT | is_detached * TRI_PASS_DETACHED),        \
-     TRI_IF_(TRI_IS_INTEGER_(type))(TRI_SKIP_(integer, type))(TRI_IF_(TRI_HAS_(void, type))(void)( \
-         TRI_IF_(is_const)(const)() TRI_CAT_(tri_c_, type) *)),                                    \
+#define TRI_PARSE_5_(type, name, is_ghost, is_out, is_inout, is_detached, is_const)         \
+    (name, is_ghost,                                                                        \
+     (is_out * TRI_PASS_OUT | is_inout * TRI_PASS_INOUT | is_detached * TRI_PASS_DETACHED), \
+     TRI_IF_(TRI_IS_INTEGER_(type))                                                         \
+         (TRI_SKIP_(integer, type))                                                         \
+         (TRI_IF_(TRI_HAS_(void, type))                                                     \
+             (void)                                                                         \
+             (TRI_IF_(is_const)(const)() TRI_CAT_(tri_c_, type) *)),                        \
      type, TRI_IF_(is_out)(1)(is_inout))
 #define TRI_WORD_ghost_ghost ~, 1,
 #define TRI_WORD_out_out ~, 1,
@@ -138,7 +141,7 @@ TRI_API const void *tri_read_(const void *member, uint64_t *room);
 /* What can be made of a parsed parameter. TRI_FOR_(what, parameters) makes it of each. */
 #define TRI_FOR_(what, ...) TRI_REST_(TRI_OF_EACH_, what, __VA_ARGS__)
 #define TRI_OF_EACH_(what, index, parameter) what parameter
-#define TRI_C_TYPE_(name, ghost, passing, c_type, type, pointer) c_type TRI_IF_(pointer) (*)()
+#define TRI_C_TYPE_(name, ghost, passing, c_type, type, pointer) c_type TRI_IF_(pointer)(*)()
 #define TRI_IS_VOID_(name, ghost, passing, c_type, type, pointer) TRI_HAS_(void, type)
 #define TRI_TERM_TYPE_(name, ghost, passing, c_type, type, pointer) \
     TRI_IF_(TRI_HAS_(void, type))(void *)(TRI_TERM_OR_FORMULA_(type))
@@ -161,84 +164,81 @@ TRI_API const void *tri_read_(const void *member, uint64_t *room);
 
 #define TRI_DESCRIBE_PARAMETER_(routine, index, parameter) \
     TRI_APPLY_(TRI_DESCRIBE_AS_, routine, 0, TRI_SPREAD_ parameter)
-#define TRI_DESCRIBE_AS_(routine, role, field, ghost, how, c_type, type, pointer)             \
-    {.name = #field,                                                                          \
-     .offset = offsetof(struct tri_call_##routine, field),                                    \
-     .passing = (how) | (role),                                                               \
-     .last = -1,                                                                              \
-     TRI_IF_(TRI_IS_INTEGER_(                                                                 \
-         type))(.kind = TRI_FIELD_INTEGER,                                                    \
-                TRI_INTEGER_TYPE_((c_type)0))(.kind = TRI_FIELD_LINK, .size = sizeof(void *), \
-                                              .target = &TRI_CAT_(tri_description_, type))},
+#define TRI_DESCRIBE_AS_(routine, role, field, ghost, how, c_type, type, pointer) \
+    {.name = #field, .offset = offsetof(struct tri_call_##routine, field),        \
+     .passing = (how) | (role), .last = -1,                                       \
+     TRI_IF_(TRI_IS_INTEGER_(type))                                               \
+         (.kind = TRI_FIELD_INTEGER, TRI_INTEGER_TYPE_((c_type)0))                \
+         (.kind = TRI_FIELD_LINK, .size = sizeof(void *), .target = TRI_TARGET_(type))},
 
-/* What contracts and functions share: the struct of a call, its description, and a way to make it.
- */
+/* What contracts and functions share: the struct of a call, its description, a way to make it. */
 #define TRI_ROUTINE_(name, state, function, result, ...)                                       \
     struct tri_call_##name {                                                                   \
         TRI_FOR_(TRI_AS_MEMBER_, __VA_ARGS__)                                                  \
         TRI_IF_(TRI_IS_VOID_ result)(char tri_result;)(TRI_AS_MEMBER_ result)                  \
     };                                                                                         \
     typedef TRI_C_TYPE_ result tri_signature_##name(                                           \
-        TRI_LIST_(void, ~TRI_FOR_(TRI_AS_REAL_TYPE_, __VA_ARGS__)));                           \
+        TRI_LIST_(void, ~ TRI_FOR_(TRI_AS_REAL_TYPE_, __VA_ARGS__)));                          \
     static void tri_invoke_##name(tri_any_function *tri_function, void *tri_arguments) {       \
         struct tri_call_##name *tri_call TRI_UNUSED_ = tri_arguments;                          \
-        TRI_IF_(TRI_IS_VOID_ result)                                                           \
-        ()(tri_call->tri_result =)((tri_signature_##name *)tri_function)(                      \
-            TRI_LIST_(, ~TRI_FOR_(TRI_AS_REAL_ARGUMENT_, __VA_ARGS__)));                       \
+        TRI_IF_(TRI_IS_VOID_ result)()(tri_call->tri_result =)                                 \
+            ((tri_signature_##name *)tri_function)(                                            \
+                TRI_LIST_(, ~ TRI_FOR_(TRI_AS_REAL_ARGUMENT_, __VA_ARGS__)));                  \
     }                                                                                          \
     static const tri_field_description tri_parameters_##name[] = {                             \
         TRI_REST_(TRI_DESCRIBE_PARAMETER_, name, __VA_ARGS__)                                  \
-            TRI_IF_(TRI_IS_VOID_ result)({.passing = TRI_PASS_RESULT})(                        \
-                TRI_APPLY_(TRI_DESCRIBE_AS_, name, TRI_PASS_RESULT, TRI_SPREAD_ result))};     \
+        TRI_IF_(TRI_IS_VOID_ result)                                                           \
+            ({.passing = TRI_PASS_RESULT})                                                     \
+            (TRI_APPLY_(TRI_DESCRIBE_AS_, name, TRI_PASS_RESULT, TRI_SPREAD_ result))};        \
     static tri_routine tri_routine_##name TRI_UNUSED_ = {                                      \
         {#name, sizeof(struct tri_call_##name), 1, tri_parameters_##name,                      \
          TRI_COUNT_(__VA_ARGS__) - TRI_IS_VOID_ result, NULL, NULL, __FILE__, __LINE__, NULL}, \
-        state,                                                                                 \
-        tri_invoke_##name,                                                                     \
-        (tri_any_function *)(function)}
+        state, tri_invoke_##name, (tri_any_function *)(function)}
 
 #define TRI_CONTRACT_AS_(...) TRI_CONTRACT_OF_(__VA_ARGS__)
-#define TRI_CONTRACT_OF_(name, result, ...)                                                \
-    static void tri_contract_##name(TRI_FOR_(TRI_AS_TERM_PARAMETER_, __VA_ARGS__)          \
-                                        TRI_TERM_TYPE_ result);                            \
-    static void tri_state_call_##name(tri_handle tri_call) {                               \
-        const struct {                                                                     \
-            void *tri_header_[TRI_HEADER_WORDS_];                                          \
-            TRI_FOR_(TRI_AS_TERM_MEMBER_, __VA_ARGS__) TRI_AS_TERM_MEMBER_ result          \
-        } *tri_view TRI_UNUSED_ = (const void *)tri_call;                                  \
-        tri_contract_##name(TRI_FOR_(TRI_AS_TERM_ARGUMENT_, __VA_ARGS__)                   \
-                                TRI_IF_(TRI_IS_VOID_ result)(NULL)(tri_view->tri_result)); \
-    }                                                                                      \
-    TRI_ROUTINE_(name, tri_state_call_##name, 0, result, __VA_ARGS__);                     \
-    TRI_ENTRY_POINTS_(name, result, __VA_ARGS__)                                           \
-    static void tri_contract_##name(TRI_FOR_(TRI_AS_TERM_PARAMETER_, __VA_ARGS__)          \
-                                        TRI_TERM_TYPE_ result tri_result TRI_UNUSED_)
+#define TRI_CONTRACT_OF_(name, result, ...)                                            \
+    static void tri_contract_##name(                                                   \
+        TRI_FOR_(TRI_AS_TERM_PARAMETER_, __VA_ARGS__) TRI_TERM_TYPE_ result);          \
+    static void tri_state_call_##name(tri_handle tri_call) {                           \
+        const struct {                                                                 \
+            void *tri_header_[TRI_HEADER_WORDS_];                                      \
+            TRI_FOR_(TRI_AS_TERM_MEMBER_, __VA_ARGS__)                                 \
+            TRI_AS_TERM_MEMBER_ result                                                 \
+        } *tri_view TRI_UNUSED_ = (const void *)tri_call;                              \
+        tri_contract_##name(TRI_FOR_(TRI_AS_TERM_ARGUMENT_, __VA_ARGS__)               \
+                            TRI_IF_(TRI_IS_VOID_ result)(NULL)(tri_view->tri_result)); \
+    }                                                                                  \
+    TRI_ROUTINE_(name, tri_state_call_##name, 0, result, __VA_ARGS__);                 \
+    TRI_ENTRY_POINTS_(name, result, __VA_ARGS__)                                       \
+    static void tri_contract_##name(                                                   \
+        TRI_FOR_(TRI_AS_TERM_PARAMETER_, __VA_ARGS__) TRI_TERM_TYPE_ result tri_result TRI_UNUSED_)
 
 /* `run` is the library's checker or its solver. Only a program that names the solver links it. */
 typedef tri_status tri_runner(tri_routine *contract, tri_any_function *function, void *call,
                               tri_site site);
 TRI_API void tri_insist_(tri_status status);
 
-#define TRI_ENTRY_POINTS_(name, result, ...)                                                       \
-    TRI_UNUSED_ static inline tri_status tri_try_##name(                                           \
-        tri_runner *tri_run, tri_signature_##name *tri_function,                                   \
-        TRI_C_TYPE_ result *tri_result TRI_UNUSED_,                                                \
-        TRI_FOR_(TRI_AS_PARAMETER_, __VA_ARGS__) tri_site tri_end_of_arguments) {                  \
-        struct tri_call_##name tri_call = {TRI_FOR_(TRI_AS_INITIALIZER_, __VA_ARGS__).tri_result = \
-                                               0};                                                 \
-        tri_status tri_outcome = tri_run(&tri_routine_##name, (tri_any_function *)tri_function,    \
-                                         &tri_call, tri_end_of_arguments);                         \
-        TRI_IF_(TRI_IS_VOID_ result)                                                               \
-        ()(if (tri_result && tri_outcome == TRI_OK) *tri_result =                                  \
-               tri_call.tri_result;) return tri_outcome;                                           \
-    }                                                                                              \
-    TRI_UNUSED_ static inline TRI_C_TYPE_ result tri_do_##name(                                    \
-        tri_runner *tri_run, tri_signature_##name *tri_function,                                   \
-        TRI_FOR_(TRI_AS_PARAMETER_, __VA_ARGS__) tri_site tri_end_of_arguments) {                  \
-        TRI_IF_(TRI_IS_VOID_ result)(char)(TRI_C_TYPE_ result)tri_result = 0;                      \
-        tri_insist_(tri_try_##name(tri_run, tri_function, &tri_result,                             \
-                                   TRI_FOR_(TRI_AS_NAME_, __VA_ARGS__) tri_end_of_arguments));     \
-        TRI_IF_(TRI_IS_VOID_ result)()(return tri_result;)                                         \
+#define TRI_ENTRY_POINTS_(name, result, ...)                                                    \
+    TRI_UNUSED_ static inline tri_status tri_try_##name(                                        \
+            tri_runner *tri_run, tri_signature_##name *tri_function,                            \
+            TRI_C_TYPE_ result *tri_result TRI_UNUSED_,                                         \
+            TRI_FOR_(TRI_AS_PARAMETER_, __VA_ARGS__) tri_site tri_end_of_arguments) {           \
+        struct tri_call_##name tri_call = {                                                     \
+            TRI_FOR_(TRI_AS_INITIALIZER_, __VA_ARGS__) .tri_result = 0};                        \
+        tri_status tri_outcome = tri_run(&tri_routine_##name, (tri_any_function *)tri_function, \
+                                         &tri_call, tri_end_of_arguments);                      \
+        TRI_IF_(TRI_IS_VOID_ result)                                                            \
+            ()                                                                                  \
+            (if (tri_result && tri_outcome == TRI_OK) *tri_result = tri_call.tri_result;)       \
+        return tri_outcome;                                                                     \
+    }                                                                                           \
+    TRI_UNUSED_ static inline TRI_C_TYPE_ result tri_do_##name(                                 \
+            tri_runner *tri_run, tri_signature_##name *tri_function,                            \
+            TRI_FOR_(TRI_AS_PARAMETER_, __VA_ARGS__) tri_site tri_end_of_arguments) {           \
+        TRI_IF_(TRI_IS_VOID_ result)(char)(TRI_C_TYPE_ result) tri_result = 0;                  \
+        tri_insist_(tri_try_##name(tri_run, tri_function, &tri_result,                          \
+                                   TRI_FOR_(TRI_AS_NAME_, __VA_ARGS__) tri_end_of_arguments));  \
+        TRI_IF_(TRI_IS_VOID_ result)()(return tri_result;)                                      \
     }
 
 #define TRI_FUNCTION_AS_(...) TRI_FUNCTION_OF_(__VA_ARGS__)
@@ -255,17 +255,16 @@ TRI_API void tri_insist_(tri_status status);
     TRI_LET_(TRI_CAT_(v, _##index), e) TRI_NEED_ELEMENT_(TRI_CAT_(v, _##index), "tri_call")
 #define TRI_OPERAND_TYPE_(v, index, e) __typeof__(TRI_CAT_(v, _##index)->tri_one_),
 #define TRI_OPERAND_HANDLE_(v, index, e) TRI_H_(TRI_CAT_(v, _##index)),
-#define TRI_CALL_(v, name, ...)                                                                   \
-    TRI_EXPRESSION_(                                                                              \
-        TRI_EACH_(TRI_OPERAND_, v, __VA_ARGS__) _Static_assert(                                   \
-            __builtin_types_compatible_p(tri_operands_of_##name,                                  \
-                                         void(TRI_EACH_(TRI_OPERAND_TYPE_, v, __VA_ARGS__) int)), \
-            "tri_call has the wrong arguments for " #name);                                       \
-        tri_handle v =                                                                            \
-            tri_call_(&tri_routine_##name,                                                        \
-                      (const tri_handle[]){TRI_EACH_(TRI_OPERAND_HANDLE_, v, __VA_ARGS__)});      \
-        _Generic((tri_term_of_##name){0}, tri_formula                                             \
-                 : (tri_formula){v}, default                                                      \
-                 : (tri_int)v);)
+#define TRI_CALL_(v, name, ...) TRI_EXPRESSION_(                                \
+    TRI_EACH_(TRI_OPERAND_, v, __VA_ARGS__)                                     \
+    _Static_assert(__builtin_types_compatible_p(                                \
+                       tri_operands_of_##name,                                  \
+                       void(TRI_EACH_(TRI_OPERAND_TYPE_, v, __VA_ARGS__) int)), \
+                   "tri_call has the wrong arguments for " #name);              \
+    tri_handle v = tri_call_(&tri_routine_##name, (const tri_handle[]){         \
+        TRI_EACH_(TRI_OPERAND_HANDLE_, v, __VA_ARGS__)});                       \
+    _Generic((tri_term_of_##name){0}, tri_formula: (tri_formula){v}, default: (tri_int)v);)
+
+/* clang-format on */
 
 #endif

@@ -10,34 +10,29 @@
 
 /* Describes `c_type` under `name`, with up to 32 of the fields below. Members left out are never
  * read or written. */
-#define TRI_STRUCT(name, c_type, ...)                                         \
-    typedef c_type tri_c_##name;                                              \
-    typedef const c_type tri_a_link_must_point_to_##name;                     \
-    static tri_description tri_description_##name TRI_UNUSED_;                \
-    struct tri_view_##name {                                                  \
-        TRI_HEADER_(TRI_KIND_SET, tri_view_, name)                            \
-        TRI_EACH_(TRI_VIEW_MEMBER_, name, __VA_ARGS__)                        \
-    };                                                                        \
-    struct tri_seq_##name {                                                   \
-        TRI_HEADER_(TRI_KIND_SEQ, tri_seq_, name)                             \
-        TRI_EACH_(TRI_SEQ_MEMBER_, name, __VA_ARGS__)                         \
-    };                                                                        \
-    TRI_PLAIN_VIEWS_(name);                                                   \
-    TRI_EACH_(TRI_DECLARE_FIELD_, name, __VA_ARGS__)                          \
-    TRI_PADDING_PROBE_(name, TRI_EACH_(TRI_PROBE_FIELD_, name, __VA_ARGS__))  \
-    static tri_invariant_ tri_invariant_##name;                               \
-    static const tri_field_description tri_fields_##name[] = {                \
-        TRI_EACH_(TRI_DESCRIBE_FIELD_, name, __VA_ARGS__)};                   \
-    static tri_description tri_description_##name = {#name,                   \
-                                                     sizeof(c_type),          \
-                                                     _Alignof(c_type),        \
-                                                     tri_fields_##name,       \
-                                                     TRI_COUNT_(__VA_ARGS__), \
-                                                     &tri_invariant_##name,   \
-                                                     &tri_probe_##name,       \
-                                                     __FILE__,                \
-                                                     __LINE__,                \
-                                                     NULL}
+/* clang-format off */
+#define TRI_STRUCT(name, c_type, ...)                                                        \
+    typedef c_type tri_c_##name;                                                             \
+    typedef const c_type tri_a_link_must_point_to_##name;                                    \
+    static tri_description tri_description_##name TRI_UNUSED_;                               \
+    struct tri_view_##name {                                                                 \
+        TRI_HEADER_(TRI_KIND_SET, tri_view_, name)                                           \
+        TRI_EACH_(TRI_VIEW_MEMBER_, name, __VA_ARGS__)                                       \
+    };                                                                                       \
+    struct tri_seq_##name {                                                                  \
+        TRI_HEADER_(TRI_KIND_SEQ, tri_seq_, name)                                            \
+        TRI_EACH_(TRI_SEQ_MEMBER_, name, __VA_ARGS__)                                        \
+    };                                                                                       \
+    TRI_PLAIN_VIEWS_(name);                                                                  \
+    TRI_EACH_(TRI_DECLARE_FIELD_, name, __VA_ARGS__)                                         \
+    TRI_PADDING_PROBE_(name, TRI_EACH_(TRI_PROBE_FIELD_, name, __VA_ARGS__))                 \
+    static tri_invariant_ tri_invariant_##name;                                              \
+    static const tri_field_description tri_fields_##name[] = {                               \
+        TRI_EACH_(TRI_DESCRIBE_FIELD_, name, __VA_ARGS__)};                                  \
+    static tri_description tri_description_##name = {                                        \
+        #name, sizeof(c_type), _Alignof(c_type), tri_fields_##name, TRI_COUNT_(__VA_ARGS__), \
+        &tri_invariant_##name, &tri_probe_##name, __FILE__, __LINE__, NULL}
+/* clang-format on */
 
 /* Stored fields. The _AT forms give a field a name of its own: TRI_INT_AT(key, entry.key). */
 #define TRI_INT(name) TRI_INT_AT(name, name)
@@ -83,18 +78,16 @@
     TRI_DERIVED_AS_(name, TRI_MAP(key, value), tri_handle, value, key, TRI_KIND_MAP, 0, 0)
 
 /* Starts the function that returns the value of `field` for the object `self`. */
-#define TRI_DEFINE(owner, field, self)                                                   \
-    static __typeof__(((struct tri_view_##owner *)0)->field) tri_body_##owner##_##field( \
-        TRI_TERM(owner));                                                                \
-    static tri_handle tri_missing_TRI_DEFINE_##owner##_##field(tri_handle tri_self) {    \
-        __typeof__(((struct tri_view_##owner *)0)->field) tri_value =                    \
-            tri_body_##owner##_##field((TRI_TERM(owner))tri_self);                       \
-        return _Generic(tri_value, tri_formula                                           \
-                        : tri_of_formula_, default                                       \
-                        : tri_of_view_)(tri_value);                                      \
-    }                                                                                    \
-    static __typeof__(((struct tri_view_##owner *)0)->field) tri_body_##owner##_##field( \
+/* clang-format off */
+#define TRI_DEFINE(owner, field, self)                                                 \
+    static TRI_FIELD_TYPE_(owner, field) tri_body_##owner##_##field(TRI_TERM(owner));  \
+    static tri_handle tri_missing_TRI_DEFINE_##owner##_##field(tri_handle tri_self) {  \
+        __auto_type tri_value = tri_body_##owner##_##field((TRI_TERM(owner))tri_self); \
+        return TRI_LIFT_(tri_value);                                                   \
+    }                                                                                  \
+    static TRI_FIELD_TYPE_(owner, field) tri_body_##owner##_##field(                   \
         TRI_TERM(owner) self TRI_UNUSED_)
+/* clang-format on */
 
 /* Starts the function that states, with tri_clause, what holds for every member `self`. */
 #define TRI_INVARIANT(owner, self)                                            \
@@ -157,6 +150,8 @@ struct tri_description {
     struct tri_model *model; /* built on first use */
 };
 
+/* clang-format off */
+
 /* A field is (name, type in the view, type in the sequence's view, whether it is stored, family,
  * the family's arguments...). A family has a DECLARE and a DESCRIBE macro. */
 #define TRI_VIEW_MEMBER_(owner, index, field) TRI_VIEW_MEMBER_OF_ field
@@ -174,14 +169,16 @@ struct tri_description {
 
 /* An object whose first members are nonzero, as many as are described. A gap between described
  * members that is zero here is padding, and any other holds a member that was left out. */
-#define TRI_PADDING_PROBE_(name, ...)                                                            \
-    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wint-conversion\"")        \
-        _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")                                   \
-            _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") _Pragma(          \
-                "GCC diagnostic ignored \"-Woverflow\"") __extension__ static const tri_c_##name \
-                tri_probe_##name = {__VA_ARGS__};                                                \
+#define TRI_PADDING_PROBE_(name, ...)                                         \
+    _Pragma("GCC diagnostic push")                                            \
+    _Pragma("GCC diagnostic ignored \"-Wint-conversion\"")                    \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")                    \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")        \
+    _Pragma("GCC diagnostic ignored \"-Woverflow\"")                          \
+    __extension__ static const tri_c_##name tri_probe_##name = {__VA_ARGS__}; \
     _Pragma("GCC diagnostic pop")
 
+#define TRI_FIELD_TYPE_(owner, field) __typeof__(((struct tri_view_##owner *)0)->field)
 #define TRI_MEMBER_(owner, member) (((tri_c_##owner *)0)->member)
 #define TRI_PLACE_(owner, field, member) .name = #field, .offset = offsetof(tri_c_##owner, member)
 #define TRI_INTEGER_TYPE_(x) \
@@ -197,22 +194,20 @@ struct tri_description {
 
 #define TRI_INT_DECLARE(owner, field, member, from, to) \
     TRI_MUST_BE_INTEGER_(TRI_MEMBER_(owner, member), #member)
-#define TRI_INT_DESCRIBE(owner, field, member, from, to)                                           \
-    TRI_PLACE_(owner, field, member),                                                              \
-        .kind = TRI_FIELD_INTEGER, TRI_INTEGER_TYPE_(TRI_MEMBER_(owner, member)), .first = (from), \
-        .last = (to)
+#define TRI_INT_DESCRIBE(owner, field, member, from, to)         \
+    TRI_PLACE_(owner, field, member), .kind = TRI_FIELD_INTEGER, \
+    TRI_INTEGER_TYPE_(TRI_MEMBER_(owner, member)), .first = (from), .last = (to)
 
 #define TRI_LINK_DECLARE(owner, field, member, type) TRI_MUST_BE_(*TRI_MEMBER_(owner, member), type)
-#define TRI_LINK_DESCRIBE(owner, field, member, type)                                 \
-    TRI_PLACE_(owner, field, member), .kind = TRI_FIELD_LINK, .size = sizeof(void *), \
-                                      .target = TRI_TARGET_(type)
+#define TRI_LINK_DESCRIBE(owner, field, member, type)         \
+    TRI_PLACE_(owner, field, member), .kind = TRI_FIELD_LINK, \
+    .size = sizeof(void *), .target = TRI_TARGET_(type)
 
 #define TRI_EMBEDDED_DECLARE(owner, field, member, type) \
     TRI_MUST_BE_(TRI_MEMBER_(owner, member), type)
-#define TRI_EMBEDDED_DESCRIBE(owner, field, member, type)                        \
-    TRI_PLACE_(owner, field, member), .kind = TRI_FIELD_EMBEDDED,                \
-                                      .size = sizeof TRI_MEMBER_(owner, member), \
-                                      .target = TRI_TARGET_(type)
+#define TRI_EMBEDDED_DESCRIBE(owner, field, member, type)         \
+    TRI_PLACE_(owner, field, member), .kind = TRI_FIELD_EMBEDDED, \
+    .size = sizeof TRI_MEMBER_(owner, member), .target = TRI_TARGET_(type)
 
 /* With one name given, it is both the length and the capacity. */
 #define TRI_FIRST_AND_LAST_(first, last, ...) first, last
@@ -233,28 +228,30 @@ struct tri_description {
     _Static_assert(TRI_IS_C_ARRAY_(TRI_MEMBER_(owner, field)) == (fixed),                      \
                    "TRI_FIXED describes an array inside the struct, and TRI_ARRAY a pointer"); \
     TRI_IF_(TRI_IS_INTEGER_(type))                                                             \
-    (TRI_MUST_BE_INTEGER_(TRI_MEMBER_(owner, field)[0], "an element of " #field))(             \
-        TRI_MUST_BE_(TRI_IF_(linked)(*)() TRI_MEMBER_(owner, field)[0], type))
-#define TRI_ARRAY_DESCRIBE(owner, field, linked, type, fixed, length, capacity)          \
-    TRI_PLACE_(owner, field, field),                                                     \
-        .kind = TRI_FIELD_ARRAY, .target = TRI_TARGET_(type),                            \
-        .fixed_extent = TRI_IF_(fixed)(sizeof TRI_MEMBER_(owner, field) /                \
-                                       sizeof TRI_MEMBER_(owner, field)[0])(0),          \
-        .length_member = offsetof(struct tri_view_##owner, length),                      \
-        .capacity_member = offsetof(struct tri_view_##owner, capacity), .last = -1,      \
-        TRI_IF_(TRI_IS_INTEGER_(type))(.element = TRI_FIELD_INTEGER,                     \
-                                       TRI_INTEGER_TYPE_(TRI_MEMBER_(owner, field)[0]))( \
-                .element = (linked) ? TRI_FIELD_LINK : TRI_FIELD_EMBEDDED,               \
-                .size = sizeof TRI_MEMBER_(owner, field)[0])
+        (TRI_MUST_BE_INTEGER_(TRI_MEMBER_(owner, field)[0], "an element of " #field))          \
+        (TRI_MUST_BE_(TRI_IF_(linked)(*)() TRI_MEMBER_(owner, field)[0], type))
+#define TRI_ARRAY_DESCRIBE(owner, field, linked, type, fixed, length, capacity)            \
+    TRI_PLACE_(owner, field, field), .kind = TRI_FIELD_ARRAY, .target = TRI_TARGET_(type), \
+    .fixed_extent = TRI_IF_(fixed)                                                         \
+        (sizeof TRI_MEMBER_(owner, field) / sizeof TRI_MEMBER_(owner, field)[0])           \
+        (0),                                                                               \
+    .length_member = offsetof(struct tri_view_##owner, length),                            \
+    .capacity_member = offsetof(struct tri_view_##owner, capacity), .last = -1,            \
+    TRI_IF_(TRI_IS_INTEGER_(type))                                                         \
+        (.element = TRI_FIELD_INTEGER, TRI_INTEGER_TYPE_(TRI_MEMBER_(owner, field)[0]))    \
+        (.element = (linked) ? TRI_FIELD_LINK : TRI_FIELD_EMBEDDED,                        \
+         .size = sizeof TRI_MEMBER_(owner, field)[0])
 
 #define TRI_DERIVED_AS_(name, view_type, seq_type, ...) \
     (name, view_type, seq_type, 0, TRI_DERIVED_, __VA_ARGS__)
 #define TRI_DERIVED_DECLARE(owner, field, type, key_type, ...) \
-    TRI_ANNOUNCE_(type)                                        \
-    TRI_ANNOUNCE_(key_type) static tri_handle tri_missing_TRI_DEFINE_##owner##_##field(tri_handle);
+    TRI_ANNOUNCE_(type) TRI_ANNOUNCE_(key_type)                \
+    static tri_handle tri_missing_TRI_DEFINE_##owner##_##field(tri_handle);
 #define TRI_DERIVED_DESCRIBE(owner, field, type, key_type, derived, has_null, at_null) \
     .name = #field, .kind = TRI_FIELD_DERIVED, .target = TRI_TARGET_(type),            \
     .key = TRI_TARGET_(key_type), .define = tri_missing_TRI_DEFINE_##owner##_##field,  \
     .derived_kind = (derived), .has_value_at_null = (has_null), .value_at_null = (at_null)
+
+/* clang-format on */
 
 #endif

@@ -92,19 +92,23 @@ TRI_API void tri_prepare_(const tri_generator *generator, tri_handle object,
     const tri_generator *tri_builder = &generator;                                               \
     const size_t *tri_writes = TRI_OFFSETS_(tri_root, __VA_ARGS__);
 
-#define TRI_GENERATE_(v, name, deals_objects, objects, root, ...)                          \
-    TRI_EXPRESSION_(TRI_TWO_(tri_root, v, name, OBJECTS_, ANY_, OVER_SAME_, root, objects) \
-                        __VA_ARGS__ tri_generate_(tri_builder, deals_objects, TRI_H_(v),   \
-                                                  TRI_H_(tri_root), tri_writes, TRI_HERE_);)
+/* clang-format off */
+
+#define TRI_GENERATE_(v, name, deals_objects, objects, root, ...) TRI_EXPRESSION_( \
+    TRI_TWO_(tri_root, v, name, OBJECTS_, ANY_, OVER_SAME_, root, objects)         \
+    __VA_ARGS__                                                                    \
+    tri_generate_(tri_builder, deals_objects, TRI_H_(v), TRI_H_(tri_root), tri_writes, TRI_HERE_);)
 
 #define TRI_CELLS_(v, index, e) TRI_LET_(TRI_CAT_(v, _##index), e)
-#define TRI_PREPARE_(v, preparer, object, ...)                                               \
-    TRI_EXPRESSION_(                                                                         \
-        TRI_LET_(v, object) _Static_assert(TRI_IS_((v)->tri_c_, tri_object_of_##preparer *), \
-                                           #preparer " prepares an object of another type"); \
-        TRI_EACH_(TRI_CELLS_, v, __VA_ARGS__) tri_prepare_(                                  \
-            &tri_preparer_##preparer, TRI_H_(v),                                             \
-            (const tri_handle[]){TRI_EACH_(TRI_OPERAND_HANDLE_, v, __VA_ARGS__) NULL},       \
-            TRI_HERE_);)
+#define TRI_PREPARE_(v, preparer, object, ...) TRI_EXPRESSION_(                             \
+    TRI_LET_(v, object)                                                                     \
+    _Static_assert(TRI_IS_((v)->tri_c_, tri_object_of_##preparer *),                        \
+                   #preparer " prepares an object of another type");                        \
+    TRI_EACH_(TRI_CELLS_, v, __VA_ARGS__)                                                   \
+    tri_prepare_(&tri_preparer_##preparer, TRI_H_(v),                                       \
+                 (const tri_handle[]){TRI_EACH_(TRI_OPERAND_HANDLE_, v, __VA_ARGS__) NULL}, \
+                 TRI_HERE_);)
+
+/* clang-format on */
 
 #endif

@@ -126,25 +126,36 @@ static inline tri_handle tri_of_formula_(tri_formula formula) {
 #define TRI_POINTER_CLASS_ 5 /* what __builtin_classify_type gives; integers give less */
 #define TRI_IS_C_INTEGER_(x) (__builtin_classify_type(x) < TRI_POINTER_CLASS_)
 
+/* clang-format off */
+
+/* The handle for a term, a formula, a C integer or NULL. */
+#define TRI_LIFT_(given)                                                                  \
+    _Generic(given,                                                                       \
+        tri_formula: tri_of_formula_,                                                     \
+        void *: tri_null_,                                                                \
+        unsigned long: tri_unsigned_,                                                     \
+        unsigned long long: tri_unsigned_,                                                \
+        default: __builtin_choose_expr(TRI_IS_C_INTEGER_(given), tri_signed_, tri_of_view_))(given)
+
 /* Declares `x` as the term for `expression`, typed as a pointer to its header. */
 #define TRI_LET_(x, expression) TRI_LET_AS_(x, TRI_CAT_(x, _given), expression)
-#define TRI_LET_AS_(x, given, expression) \
-    __auto_type given = (expression);     \
-    TRI_CAT_(TRI_CHECK_CONSTANT_, TRI_IS_BUILT_(expression))(given, expression)       \
-    __auto_type x = (__typeof__(_Generic(given, tri_int: (tri_as_int_)0,                           \
-        tri_formula: (tri_as_formula_)0, void *: (tri_as_null_)0,                                  \
-        default: __builtin_choose_expr(TRI_IS_C_INTEGER_(given), (tri_as_int_)0, given))))         \
-        _Generic(given, tri_formula: tri_of_formula_, void *: tri_null_,                           \
-            unsigned long: tri_unsigned_, unsigned long long: tri_unsigned_,                       \
-            default: __builtin_choose_expr(TRI_IS_C_INTEGER_(given), tri_signed_,                  \
-                                           tri_of_view_))(given);
+#define TRI_LET_AS_(x, given, expression)                                                 \
+    __auto_type given = (expression);                                                     \
+    _Static_assert(                                                                       \
+        __builtin_choose_expr(TRI_IS_C_INTEGER_(given) || TRI_IS_(given, void *),         \
+            TRI_CAT_(TRI_IS_CONSTANT_, TRI_IS_BUILT_(expression))(expression), 1),        \
+        "only a constant can be part of a formula: use tri_eq, tri_and and so on "        \
+        "for C operators, and tri_global for a variable");                                \
+    __auto_type x = (__typeof__(_Generic(given,                                           \
+        tri_int: (tri_as_int_)0,                                                          \
+        tri_formula: (tri_as_formula_)0,                                                  \
+        void *: (tri_as_null_)0,                                                          \
+        default: __builtin_choose_expr(TRI_IS_C_INTEGER_(given), (tri_as_int_)0, given)))) \
+        TRI_LIFT_(given);
 
-#define TRI_CHECK_CONSTANT_1(given, expression)
-#define TRI_CHECK_CONSTANT_0(given, expression)                                               \
-    _Static_assert(__builtin_choose_expr(TRI_IS_C_INTEGER_(given) || TRI_IS_(given, void *),  \
-                                         __builtin_constant_p(expression), 1),                \
-                   "only a constant can be part of a formula: use tri_eq, tri_and and so on " \
-                   "for C operators, and tri_global for a variable");
+/* A C value that starts with an operator, such as `tri_count(s) == 0`, is no constant. */
+#define TRI_IS_CONSTANT_1(expression) 0
+#define TRI_IS_CONSTANT_0(expression) __builtin_constant_p(expression)
 
 /* Every operator expands to this shape. Recognising it spares pasting a nested operator twice,
  * which would make the expansion exponential in its depth. */
@@ -172,9 +183,8 @@ static inline tri_handle tri_of_formula_(tri_formula formula) {
 #define TRI_NEED_INT_(x, name)                                               \
     _Static_assert(TRI_OF_INTS_(x) && TRI_IS_SIMPLE_(x) && !TRI_IS_NULL_(x), \
                    name " needs an integer");
-#define TRI_NEED_INTS_(x, name)                                                           \
-    _Static_assert(TRI_OF_INTS_(x) && !TRI_IS_MAP_(x) && !TRI_IS_NULL_(x), name " needs " \
-                                                                                "integers");
+#define TRI_NEED_INTS_(x, name) \
+    _Static_assert(TRI_OF_INTS_(x) && !TRI_IS_MAP_(x) && !TRI_IS_NULL_(x), name " needs integers");
 #define TRI_NEED_OBJECTS_(x, name) \
     _Static_assert(!TRI_OF_INTS_(x) && TRI_KIND_(x) == TRI_KIND_SET, name " needs objects");
 #define TRI_NEED_ELEMENT_(x, name) \
@@ -197,13 +207,14 @@ static inline tri_handle tri_of_formula_(tri_formula formula) {
                    name " has a key of the wrong type");
 
 /* The type of its result, given its first operand. */
-#define TRI_GIVE_FORMULA_(x, handle) \
-    (tri_formula) { handle }
+#define TRI_GIVE_FORMULA_(x, handle) (tri_formula){handle}
 #define TRI_GIVE_INT_(x, handle) (tri_int)(handle)
 #define TRI_GIVE_INT_SEQ_(x, handle) (TRI_SEQ(int))(handle)
 #define TRI_GIVE_SAME_(x, handle) (__typeof__((x)->tri_self_))(handle)
 #define TRI_GIVE_ONE_(x, handle) (__typeof__((x)->tri_one_))(handle)
 #define TRI_GIVE_SEQ_(x, handle) (__typeof__((x)->tri_seq_))(handle)
 #define TRI_GIVE_BAG_(x, handle) (__typeof__((x)->tri_bag_))(handle)
+
+/* clang-format on */
 
 #endif

@@ -62,6 +62,9 @@ const struct term *distinct(struct builder *builder, const struct term *bag, boo
 const struct term *concat(struct builder *builder, const struct term *a, const struct term *b);
 const struct term *choice(struct builder *builder, const struct term *condition,
                           const struct term *a, const struct term *b);
+/* `result`, but undefined whenever `operand` is, for operators that may not look at an operand. */
+const struct term *needing(struct builder *builder, const struct term *operand,
+                           const struct term *result);
 
 /* logic.c */
 const struct term *negation(struct builder *builder, const struct term *a);
@@ -72,6 +75,8 @@ const struct term *ordering(struct builder *builder, const struct term *a, const
                             bool or_equal);
 const struct term *membership(struct builder *builder, const struct term *element,
                               const struct term *set);
+/* Whether each element of `a` is in `b`, however often. */
+const struct term *inclusion(struct builder *builder, const struct term *a, const struct term *b);
 const struct term *non_empty(struct builder *builder, const struct term *a);
 const struct term *for_all(struct builder *builder, const struct term *variable,
                            const struct term *domain, const struct term *body);

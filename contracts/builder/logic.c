@@ -43,6 +43,7 @@ const struct term *ordering(struct builder *builder, const struct term *a, const
 
 const struct term *non_empty(struct builder *builder, const struct term *a) {
     if (a->shape == SHAPE_SCALAR) return TERM(builder, .op = OP_PRESENT, .a = a);
+    if (a->op == OP_RANGE) return ordering(builder, a->a, a->b, false);
     if (a->shape == SHAPE_SEQ)
         return ordering(builder, constant(builder, 0), count_of(builder, a), false);
     return TERM(builder, .op = OP_SOME, .a = as_elements(builder, a));
@@ -66,8 +67,7 @@ const struct term *membership(struct builder *builder, const struct term *elemen
                               const struct term *set) {
     set = as_elements(builder, set);
     if (element->shape != SHAPE_SCALAR)
-        return both(builder, non_empty(builder, element),
-                    TERM(builder, .op = OP_SUBSET, .a = as_elements(builder, element), .b = set));
+        return both(builder, non_empty(builder, element), inclusion(builder, element, set));
     if (set->op == OP_RANGE) {
         const struct term *within = both(builder, ordering(builder, set->a, element, true),
                                          ordering(builder, element, set->b, false));
@@ -76,6 +76,14 @@ const struct term *membership(struct builder *builder, const struct term *elemen
     if (set->op == OP_CLOSURE && set->b->links && is_one_step(set->a, element, set->b))
         return TERM(builder, .op = OP_ON_CYCLE, .a = element, .b = set->b);
     return TERM(builder, .op = OP_IN, .a = element, .b = set);
+}
+
+const struct term *inclusion(struct builder *builder, const struct term *a, const struct term *b) {
+    a = as_elements(builder, a);
+    b = as_elements(builder, b);
+    if (b->op != OP_RANGE) return TERM(builder, .op = OP_SUBSET, .a = a, .b = b);
+    const struct term *element = term_variable(builder, NULL, "element", false);
+    return needing(builder, b, for_all(builder, element, a, membership(builder, element, b)));
 }
 
 static bool is_free_in(const struct term *variable, const struct term *term) {

@@ -37,9 +37,15 @@ static const struct term *set_union(struct builder *builder, const struct term *
 
 static const struct term *overlap(struct builder *builder, enum op op, const struct term *a,
                                   const struct term *b) {
-    if (b->shape == SHAPE_MAP)
-        builder_fail(builder, "a map cannot be intersected with or taken from a set");
     if (a->shape == SHAPE_SCALAR) a = single(builder, a, SHAPE_SET);
+    if (op == OP_INTERSECT && a->op == OP_RANGE && b->shape <= SHAPE_SET && b->op != OP_RANGE)
+        return overlap(builder, op, b, a);
+    if (a->shape == SHAPE_SET && b->op == OP_RANGE) { /* which may be too long to list */
+        const struct term *element = term_variable(builder, NULL, NULL, false);
+        const struct term *within = membership(builder, element, b);
+        if (op == OP_MINUS) within = negation(builder, within);
+        return needing(builder, b, filter(builder, element, a, within));
+    }
     b = a->shape == SHAPE_SET ? as_elements(builder, b) : as_shape(builder, b, SHAPE_BAG);
     return TERM(builder, .op = op, .shape = a->shape, .type = a->type, .a = a, .b = b);
 }
@@ -48,11 +54,7 @@ static const struct term *subset(struct builder *builder, const struct term *a,
                                  const struct term *b) {
     if (a->shape == SHAPE_BAG)
         return negation(builder, non_empty(builder, overlap(builder, OP_MINUS, a, b)));
-    a = as_elements(builder, a);
-    b = as_elements(builder, b);
-    if (b->op != OP_RANGE || b->is_partial) return TERM(builder, .op = OP_SUBSET, .a = a, .b = b);
-    const struct term *element = term_variable(builder, NULL, "element", false);
-    return for_all(builder, element, a, membership(builder, element, b));
+    return inclusion(builder, a, b);
 }
 
 static const struct term *range(struct builder *builder, enum shape shape, const struct term *from,
@@ -88,8 +90,9 @@ static const struct term *pairs(struct builder *builder, const struct term *vari
 static const struct term *put(struct builder *builder, const struct term *map,
                               const struct term *key, const struct term *value) {
     const struct term *variable = term_variable(builder, key->type, NULL, false);
-    return concat(builder, without(builder, map, key),
-                  pairs(builder, variable, as_scalar(builder, key), variable, value));
+    const struct term *entry = pairs(builder, variable, as_scalar(builder, key), variable, value);
+    if (entry->a->a->may_be_none) entry = needing(builder, entry->c, entry);
+    return concat(builder, without(builder, map, key), entry);
 }
 
 static const struct term *old(struct builder *builder, const struct term *a) {
@@ -115,17 +118,11 @@ static const struct term *spliced(struct builder *builder, const struct term *se
 
 static const struct term *occurrences(struct builder *builder, const struct term *element,
                                       const struct term *among) {
-    const struct term *one = as_shape(builder, as_scalar(builder, element), SHAPE_SET);
     const struct term *variable = term_variable(builder, among->type, NULL, false);
+    element = as_scalar(builder, element);
     const struct term *matches =
-        filter(builder, variable, as_counted(builder, among), equality(builder, variable, one->a));
-    /* The second term is zero, and is there so that an undefined element is noticed among none. */
-    const struct term *count = count_of(builder, matches);
-    return element->is_partial || element->shape != SHAPE_SCALAR
-               ? arithmetic(builder, ARITHMETIC_ADD, count,
-                            arithmetic(builder, ARITHMETIC_MUL, constant(builder, 0),
-                                       count_of(builder, one)))
-               : count;
+        filter(builder, variable, as_counted(builder, among), equality(builder, variable, element));
+    return needing(builder, element, count_of(builder, matches));
 }
 
 static const struct term *quantify(struct builder *builder, tri_operator op,

@@ -137,7 +137,7 @@ static const struct term *derived(struct builder *builder, const struct term *ob
     if (field->is_recursive) return use;
     if (use->written_out) return use->written_out;
     const struct term *body = run_definition(builder, field, object);
-    if (object->may_be_none && !vanishes_with(body, object)) {
+    if ((object->may_be_none || object->is_partial) && !vanishes_with(body, object)) {
         const struct term *empty = body->shape == SHAPE_SCALAR
                                        ? nothing(builder, body->type)
                                        : TERM(builder, .op = OP_SINGLE, .shape = body->shape,
@@ -216,7 +216,7 @@ static const struct term *reach_until(struct builder *builder, const struct term
                                       const struct term *stop, const struct field *const *fields) {
     if (stop->op == OP_CONSTANT) return reach(builder, start, fields);
     const struct term *object = term_variable(builder, start->type, NULL, false);
-    return closure(builder, other_than(builder, start, stop),
+    return closure(builder, needing(builder, stop, other_than(builder, start, stop)),
                    TERM(builder, .op = OP_STEP, .type = start->type, .variable = object,
                         .a = other_than(builder, one_step(builder, object, fields), stop)));
 }
@@ -280,7 +280,7 @@ tri_handle tri_inverse_(tri_handle values, tri_description *owner, size_t member
              .b = as_elements(builder, field_of(builder, object, field)));
     const struct term *filter = TERM(builder, .op = OP_FILTER, .shape = SHAPE_SET, .type = type,
                                      .variable = object, .a = all, .b = non_empty(builder, shared));
-    if (field->kind != TRI_FIELD_LINK) return handle_of(builder, filter);
+    if (field->kind != TRI_FIELD_LINK) return handle_of(builder, needing(builder, wanted, filter));
     return handle_of(builder,
                      TERM(builder, .op = OP_INVERSE, .shape = SHAPE_SET, .type = type, .a = wanted,
                           .b = TERM(builder, .op = OP_INVERSE_TABLE, .a = all, .field = field)));

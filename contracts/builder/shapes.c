@@ -88,3 +88,9 @@ const struct term *choice(struct builder *builder, const struct term *condition,
                 .key_type = a->key_type, .a = condition, .b = as_shape(builder, a, shape),
                 .c = as_shape(builder, b, shape));
 }
+
+const struct term *needing(struct builder *builder, const struct term *operand,
+                           const struct term *result) {
+    if (!operand->is_partial) return result;
+    return choice(builder, non_empty(builder, operand), result, result);
+}

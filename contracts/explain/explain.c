@@ -50,13 +50,18 @@ static void describe_side(struct blame *blame, const struct term *term, const ch
     struct evaluator *evaluator = blame->evaluator;
     if (term->op == OP_CONSTANT || term->op == OP_VARIABLE) return;
     evaluator->undefined = NULL;
-    number scalar = term->shape == SHAPE_SCALAR ? evaluate(evaluator, term) : 0;
+    /* A range may be far too long to list. */
+    bool is_range = term->op == OP_RANGE, is_scalar = term->shape == SHAPE_SCALAR;
+    number scalar = is_range || is_scalar ? evaluate(evaluator, is_range ? term->a : term) : 0;
+    number below = is_range ? evaluate(evaluator, term->b) : 0;
     const struct collection *elements =
-        term->shape == SHAPE_SCALAR ? NULL : evaluate_collection(evaluator, term);
+        is_range || is_scalar ? NULL : evaluate_collection(evaluator, term);
     status_append("\n  %s %s", text, evaluator->undefined ? "is undefined" : "= ");
     if (evaluator->undefined) return;
     if (elements)
         describe_collection(blame, term, elements);
+    else if (is_range)
+        status_append("from %s, below %s", number_format(scalar).text, number_format(below).text);
     else
         report_value(&blame->report, term->type, scalar);
 }

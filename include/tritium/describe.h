@@ -115,22 +115,22 @@ typedef struct tri_description tri_description;
 
 typedef struct tri_field_description {
     const char *name;
-    tri_field_kind kind;
     size_t offset, size;     /* the size is that of one element, for an array */
     tri_description *target; /* NULL for integers */
-    bool is_signed, is_bool;
-    long long first, last; /* the valid values, unless first > last */
+    long long first, last;   /* the valid values, unless first > last */
+    tri_field_kind kind;
     unsigned passing;
 
-    tri_field_kind element;
     size_t fixed_extent;                   /* 0 for a pointer to the elements */
     size_t length_member, capacity_member; /* offsets in the view, or 0 */
+    tri_field_kind element;
 
-    tri_handle (*define)(tri_handle self);
     tri_kind derived_kind;
+    tri_handle (*define)(tri_handle self);
     tri_description *key;
-    bool has_value_at_null;
     long long value_at_null;
+
+    bool is_signed, is_bool, has_value_at_null;
 } tri_field_description;
 
 typedef struct {

@@ -27,6 +27,11 @@ struct builder *builder_current(void);
 __attribute__((format(printf, 2, 3))) _Noreturn void builder_fail(struct builder *builder,
                                                                   const char *format, ...);
 
+/* Source text, unless a macro of the user's has expanded it past reading. */
+static inline const char *readable(const char *text, const char *otherwise) {
+    return text && strstr(text, "__extension__") ? otherwise : text;
+}
+
 /* types.c */
 struct type *type_of(struct builder *builder, const tri_description *description);
 struct field *type_add_field(struct builder *builder, struct type *type,

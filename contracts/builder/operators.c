@@ -255,7 +255,8 @@ tri_handle tri_test_(tri_operator op, tri_handle a, tri_handle b, const char *a_
                      const char *b_text) {
     struct builder *builder = builder_current();
     struct sides *sides = ALLOCATE(builder->arena, struct sides, 1);
-    *sides = (struct sides){{handle_term(builder, a)}, {a_text, b_text}};
+    *sides = (struct sides){{handle_term(builder, a)},
+                            {readable(a_text, "the first"), readable(b_text, "the second")}};
     sides->term[1] = handle_term(builder, b);
     const struct term *test = apply(builder, op, sides->term[0], sides->term[1], NULL);
     struct term *positive = (struct term *)(test->op == OP_NOT ? test->a : test);

@@ -81,6 +81,11 @@ static const struct term *run_definition(struct builder *builder, const struct f
         handle_term(builder, field->description->define(handle_of(builder, object)));
     builder->stating = outer;
     if (!body) body = nothing(builder, field->target);
+    enum shape shape = recursive_shape(field);
+    if ((body->type != field->target && body->op != OP_CONSTANT) ||
+        (body->shape != shape && (body->shape > SHAPE_SET || shape > SHAPE_SET)))
+        builder_fail(builder, "TRI_DEFINE gives %s a value of another type than its own",
+                     field->name);
     if (body->op == OP_DISTINCT) body = distinct(builder, body->a, false);
     return field->description->derived_kind == TRI_KIND_FORMULA ? as_truth(builder, body) : body;
 }

@@ -105,12 +105,17 @@ static void record_resizes(struct builder *builder, const struct term *array) {
 void tri_state_(tri_statement statement, const char *name, tri_handle handle, tri_site site) {
     struct builder *builder = builder_current();
     builder->site = site;
+    name = readable(name, "(written by a macro)");
     const struct term *term = handle_term(builder, handle);
     if (statement == TRI_STATE_CLAUSE && builder->stating == STATING_INVARIANT) {
         record_invariant(builder, name, term);
         return;
     }
     in_contract(site);
+    FOR_EACH(field, &builder->model->call->stored)
+        if (statement != TRI_STATE_CLAUSE && statement != TRI_STATE_ENSURES &&
+            (*field)->passing & TRI_PASS_RESULT && term_mentions(term, *field))
+            builder_fail(builder, "this is worked out before the call, when there is no result");
     switch (statement) {
     case TRI_STATE_WHEN: open_case(builder, name, term); break;
     case TRI_STATE_RESIZES: record_resizes(builder, term); break;

@@ -60,6 +60,8 @@ static void describe_side(struct blame *blame, const struct term *term, const ch
     if (evaluator->undefined) return;
     if (elements)
         describe_collection(blame, term, elements);
+    else if (term->is_truth && term->op != OP_PRESENT)
+        status_append(scalar ? "true" : "false");
     else if (is_range)
         status_append("from %s, below %s", number_format(scalar).text, number_format(below).text);
     else
@@ -103,12 +105,14 @@ static void describe_difference(struct blame *blame, const struct term *same) {
         return;
     }
     bool is_map = same->a->shape == SHAPE_MAP;
-    for (int side = 0; side < 2; side++) {
+    bool is_subset = same->op == OP_SUBSET;
+    for (int side = 0; side < 2 - is_subset; side++) {
         for (uint32_t i = 0; i < sides[side]->count; i++) {
             number element = collection_at(sides[side], i);
             uint32_t here = collection_find(arena, sides[side], element),
                      there = collection_find(arena, sides[!side], element);
-            if (collection_repeats(sides[side], here) <= collection_repeats(sides[!side], there) &&
+            if ((is_subset ? 1 : collection_repeats(sides[side], here)) <=
+                    collection_repeats(sides[!side], there) &&
                 (!is_map || sides[side]->values.at[here] == sides[!side]->values.at[there]))
                 continue;
             status_append("\n  the %s has %s", side ? "second" : "first",
@@ -124,14 +128,18 @@ static bool gives(struct blame *blame, const struct term *formula, bool wanted) 
     return (evaluate(blame->evaluator, formula) != 0) == wanted && !blame->evaluator->undefined;
 }
 
+static void describe_element(struct blame *blame, const struct type *type, number value) {
+    if (type && value > 0)
+        report_witness(&blame->report, (uint32_t)value);
+    else
+        report_value(&blame->report, type, value);
+}
+
 static void bind_witness(struct blame *blame, const struct term *variable, number value) {
     evaluator_bind(blame->evaluator, variable, value);
     if (!variable->name) return;
     status_append("\n  %s = ", variable->name);
-    if (variable->type && value > 0)
-        report_witness(&blame->report, (uint32_t)value);
-    else
-        report_value(&blame->report, variable->type, value);
+    describe_element(blame, variable->type, value);
 }
 
 static void descend(struct blame *blame, const struct term *formula, bool wanted);
@@ -155,9 +163,32 @@ static void describe_test(struct blame *blame, const struct term *formula, bool 
     for (int i = 0; i < 2; i++)
         describe_side(blame, formula->sides->term[i], formula->sides->text[i]);
     if (gives(blame, formula, wanted) || blame->evaluator->undefined || !wanted) return;
-    if (formula->op == OP_SAME) describe_difference(blame, formula);
+    if (formula->op == OP_SAME || formula->op == OP_SUBSET) describe_difference(blame, formula);
     for (int i = 0; formula->op == OP_LESS && i < 2; i++)
         describe_holder(blame, formula->sides->term[i], formula);
+}
+
+static void describe_repeat(struct blame *blame, const struct term *unique) {
+    const struct collection *elements = evaluate_collection(blame->evaluator, unique->a);
+    for (uint32_t i = 0; i < elements->count; i++) {
+        number element = collection_at(elements, i);
+        uint32_t repeats = collection_repeats(
+            elements, collection_find(blame->evaluator->arena, elements, element));
+        if (repeats == 1) continue;
+        status_append("\n  ");
+        describe_element(blame, unique->a->type, element);
+        status_append(" occurs %u times", repeats);
+        return;
+    }
+}
+
+/* What was found where nothing should be. */
+static void describe_unwanted(struct blame *blame, const struct term *found) {
+    status_append("\n  there is ");
+    describe_element(blame, found->shape == SHAPE_MAP ? found->key_type : found->type,
+                     found->shape == SHAPE_SCALAR
+                         ? evaluate(blame->evaluator, found)
+                         : collection_at(evaluate_collection(blame->evaluator, found), 0));
 }
 
 /* `formula` is undefined, or is not what is `wanted`. */
@@ -179,6 +210,11 @@ static void descend(struct blame *blame, const struct term *formula, bool wanted
         descend(blame, formula->b, wanted);
     } else if (formula->op == OP_ALL) {
         descend_into_all(blame, formula, wanted);
+    } else if (formula->op == OP_UNIQUE && wanted && gives(blame, formula, false)) {
+        describe_repeat(blame, formula);
+    } else if ((formula->op == OP_SOME || formula->op == OP_PRESENT) && !wanted &&
+               gives(blame, formula, true)) {
+        describe_unwanted(blame, formula->a);
     } else if (formula->op == OP_TREE && wanted && gives(blame, formula, false)) {
         status_append("\n  two paths lead to ");
         report_witness(&blame->report,

@@ -79,7 +79,7 @@ static void draw_object(const struct drawing *drawing, uint32_t object) {
             continue;
         fputs("\\n", out);
         put_text(out, label_of(heap, *field));
-        fprintf(out, " = %s", number_format(heap_value(heap, moment, object, *field)).text);
+        fprintf(out, " = %s", cell_text(heap, moment, object, *field).text);
     }
     fprintf(out, "\"%s];\n",
             object == CALL_OBJECT               ? ", shape=plaintext"

@@ -99,13 +99,20 @@ void report_cell(struct report *report, uint32_t object, const struct field *fie
     add_path(report, object, field);
 }
 
+struct number_text cell_text(const struct heap *heap, enum moment moment, uint32_t object,
+                             const struct field *field) {
+    number value = heap_value(heap, moment, object, field);
+    if (!field->is_bool) return number_format(value);
+    return value ? (struct number_text){"true"} : (struct number_text){"false"};
+}
+
 void report_witness(struct report *report, uint32_t object) {
     report_cell(report, object, NULL);
     const char *separator = " {";
     FOR_EACH(field, &heap_type(report->heap, object)->stored) {
         if ((*field)->target) continue;
         status_append("%s%s = %s", separator, (*field)->name,
-                      number_format(heap_value(report->heap, report->moment, object, *field)).text);
+                      cell_text(report->heap, report->moment, object, *field).text);
         separator = ", ";
     }
     if (*separator == ',') status_append("}");
@@ -125,7 +132,7 @@ void report_arguments(struct report *report) {
     FOR_EACH(field, &report->heap->model->call->stored) {
         if ((*field)->target || (*field)->passing & (TRI_PASS_OUT | TRI_PASS_RESULT)) continue;
         status_append("%s%s = %s", separator, (*field)->name,
-                      number_format(heap_value(report->heap, BEFORE, CALL_OBJECT, *field)).text);
+                      cell_text(report->heap, BEFORE, CALL_OBJECT, *field).text);
         separator = ", ";
     }
 }

@@ -29,6 +29,10 @@ void report_witness(struct report *report, uint32_t object);
 /* An integer, or the path of an object if there is a `type`. */
 void report_value(struct report *report, const struct type *type, number value);
 
+/* An integer or bool cell. */
+struct number_text cell_text(const struct heap *heap, enum moment moment, uint32_t object,
+                             const struct field *field);
+
 /* The values that the call was given. */
 void report_arguments(struct report *report);
 

@@ -58,7 +58,8 @@
 #define tri_call(name, ...) TRI_CALL_(TRI_UNIQUE_, name, __VA_ARGS__)
 
 /* A sequence in which the C function `compare`, as for qsort, is never positive on neighbours. */
-#define tri_sorted_by(s, compare) TRI_SORTED_BY_(TRI_UNIQUE_, TRI_UNIQUE_, s, compare)
+#define tri_sorted_by(s, compare) \
+    tri_adjacent(tri_earlier, tri_later, s, tri_le(tri_call(compare, tri_earlier, tri_later), 0))
 
 /* The value of a member, such as TRI_READ(n->key). Within a formula, it comes from the state being
  * judged, and the solver learns what the function looked at. Elsewhere it is a plain read. */
@@ -96,10 +97,12 @@ TRI_API const void *tri_read_(const void *member, uint64_t *room);
     TRI_STATEMENT_("tri_returns", TRI_STATE_ENSURES, FORMULA_, "returns " text,   \
         TRI_TEST_("tri_returns", TRI_OP_EQ, RESULT_, ANY_, ALIKE_, tri_result, e, \
                   "the result", text))
-#define TRI_FRESH_(x, y, type, least, most) __extension__({          \
-    TRI_TWO_(x, y, "tri_fresh", INT_, INT_, UNRELATED_, least, most) \
-    (TRI_TERM(type))tri_fresh_(&tri_description_##type, TRI_H_(x), TRI_H_(y), TRI_HERE_); })
-#define TRI_SORTED_BY_(x, y, s, compare) tri_adjacent(x, y, s, tri_le(tri_call(compare, x, y), 0))
+/* It ends in an assignment, so that ignoring its value draws no warning. */
+#define TRI_FRESH_(x, y, type, least, most) __extension__({                                        \
+    TRI_TWO_(x, y, "tri_fresh", INT_, INT_, UNRELATED_, least, most)                               \
+    TRI_TERM(type) tri_objects[1];                                                                 \
+    *tri_objects = (TRI_TERM(type))tri_fresh_(TRI_TARGET_(type), TRI_H_(x), TRI_H_(y), TRI_HERE_); \
+    })
 
 /* A parsed parameter is (name, ghost, passing, C type of the value, its description or `int`,
  * `bool` or `void`, whether it is passed through a pointer). */

@@ -82,7 +82,8 @@
 #define TRI_DEFINE(owner, field, self)                                                 \
     static TRI_FIELD_TYPE_(owner, field) tri_body_##owner##_##field(TRI_TERM(owner));  \
     static tri_handle tri_missing_TRI_DEFINE_##owner##_##field(tri_handle tri_self) {  \
-        __auto_type tri_value = tri_body_##owner##_##field((TRI_TERM(owner))tri_self); \
+        TRI_FIELD_TYPE_(owner, field) tri_value =                                      \
+            tri_body_##owner##_##field((TRI_TERM(owner))tri_self);                     \
         return TRI_LIFT_(tri_value);                                                   \
     }                                                                                  \
     static TRI_FIELD_TYPE_(owner, field) tri_body_##owner##_##field(                   \

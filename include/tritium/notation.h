@@ -136,8 +136,9 @@
 
 /* Ready-made clauses. */
 #define tri_tree(root, ...) TRI_WALK_("tri_tree", TRI_WALK_TREE, FORMULA_, root, NULL, __VA_ARGS__)
-#define tri_mirrors(objects, back, ...) \
-    TRI_WALK_("tri_mirrors", TRI_WALK_MIRRORS, FORMULA_, objects, NULL, back, __VA_ARGS__)
+/* tri_mirrors(objects, back, links...) */
+#define tri_mirrors(objects, ...) \
+    TRI_WALK_("tri_mirrors", TRI_WALK_MIRRORS, FORMULA_, objects, NULL, __VA_ARGS__)
 #define tri_sorted(s) TRI_1_("tri_sorted", TRI_OP_SORTED, FORMULA_, INT_SEQ_, s)
 #define tri_increasing(s) TRI_1_("tri_increasing", TRI_OP_INCREASING, FORMULA_, INT_SEQ_, s)
 #define tri_distinct(s) TRI_1_("tri_distinct", TRI_OP_DISTINCT, FORMULA_, ELEMENTS_, s)

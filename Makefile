@@ -15,7 +15,7 @@ LIBS := -lm -lcsv -ljansson
 
 # Debian packages that `make deps` installs: the first always, the others for the goals beside it.
 PACKAGES := gcc g++ libc6-dev pkg-config uthash-dev minisat zlib1g-dev libcsv-dev libjansson-dev
-TEST_PACKAGES := libcriterion-dev libglib2.0-dev libdw-dev
+TEST_PACKAGES := libcriterion-dev graphviz libglib2.0-dev libdw-dev
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cc'))

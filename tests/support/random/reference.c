@@ -398,8 +398,8 @@ static struct list over_links(const struct expression *e, struct list a, struct 
     case E_MIRRORS:
         links = (enum links[]){BY_LEFT, BY_KIDS, BY_LEFT_AND_KIDS}[(int)e->variant];
         EACH(from, a)
-        EACH(to, successors(from->element, links)) all &=
-            index_of(node_at(to->element)->right) == from->element;
+        EACH(to, successors(from->element, links))
+        all &= index_of(node_at(to->element)->right) == from->element;
         return one(all);
     case E_INVERSE:
     case E_INVERSE_KEY:

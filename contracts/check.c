@@ -1,29 +1,63 @@
 /* Checks invariants, and a contract around a call of the real function. */
 #include "contracts/explain/explain.h"
+#include "contracts/selection.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <tritium/check.h>
 
+const struct check_selector *check_selector;
+
+/* One check's dealings with the selector, which may be NULL. */
+struct selection {
+    const struct check_selector *selector;
+    tri_site site;
+    uint32_t ticket;
+};
+
+static bool is_skipped(struct selection *selection, const struct tri_model *model,
+                       void *arguments) {
+    return selection->selector &&
+           !selection->selector->wants(model, arguments, selection->site, &selection->ticket);
+}
+
+static tri_status tell_if_passed(const struct selection *selection, const struct call *call,
+                                 tri_status status) {
+    if (selection->selector && status == TRI_OK)
+        selection->selector->passed(selection->ticket, selection->site, call);
+    return status;
+}
+
+static tri_status tell_if_failed(const struct selection *selection, const char *verb,
+                                 tri_status status) {
+    if (status == TRI_OK) return status;
+    status_append("\n  %s at %s:%d", verb, selection->site.file, selection->site.line);
+    if (selection->selector)
+        selection->selector->failed(selection->ticket, selection->site, status);
+    return status;
+}
+
 struct invariant_check {
     tri_description *type;
     const void *object;
     const char *name;
+    struct selection selection;
 };
 
 static tri_status check_invariants(struct work *work, void *context) {
     struct invariant_check *check = context;
+    const struct tri_model *model = model_of_type(work, check->type);
+    if (is_skipped(&check->selection, model, &check->object)) return TRI_OK;
     struct call call;
-    heap_start(&call.heap, work, model_of_type(work, check->type), &check->object);
+    heap_start(&call.heap, work, model, &check->object);
     call.heap.argument_name = check->name;
     evaluator_start(&call.evaluator, &call.heap);
-    return call_check_invariants(&call, TRI_VIOLATED);
+    return tell_if_passed(&check->selection, &call, call_check_invariants(&call, TRI_VIOLATED));
 }
 
 tri_status tri_check_(tri_description *type, const void *object, const char *name, tri_site site) {
-    tri_status status = work_run(check_invariants, &(struct invariant_check){type, object, name});
-    if (status != TRI_OK) status_append("\n  checked at %s:%d", site.file, site.line);
-    return status;
+    struct invariant_check check = {type, object, name, {check_selector, site, 0}};
+    return tell_if_failed(&check.selection, "checked", work_run(check_invariants, &check));
 }
 
 static tri_status check_fresh(struct call *call) {
@@ -69,11 +103,16 @@ struct call_check {
     tri_routine *contract;
     tri_any_function *function;
     void *arguments;
+    struct selection selection;
 };
 
 static tri_status check_call(struct work *work, void *context) {
-    const struct call_check *check = context;
+    struct call_check *check = context;
     const struct tri_model *model = model_of_contract(work, check->contract);
+    if (is_skipped(&check->selection, model, check->arguments)) {
+        check->contract->invoke(check->function, check->arguments);
+        return TRI_OK;
+    }
     struct call call;
     tri_status status = call_begin(&call, work, model, check->arguments);
     if (status != TRI_OK) return status;
@@ -88,14 +127,19 @@ static tri_status check_call(struct work *work, void *context) {
     const struct statement *broken = call_broken_clause(&call);
     if (broken) return explain_clause(&call, TRI_VIOLATED, AFTER, broken);
     status = check_fresh(&call);
-    return status == TRI_OK ? check_frame(&call) : status;
+    return tell_if_passed(&check->selection, &call, status == TRI_OK ? check_frame(&call) : status);
 }
 
 tri_status tri_check_call_(tri_routine *contract, tri_any_function *function, void *call,
                            tri_site site) {
-    tri_status status = work_run(check_call, &(struct call_check){contract, function, call});
-    if (status != TRI_OK) status_append("\n  called at %s:%d", site.file, site.line);
-    return status;
+    struct call_check check = {contract, function, call, {check_selector, site, 0}};
+    return tell_if_failed(&check.selection, "called", work_run(check_call, &check));
+}
+
+tri_status check_call_always(tri_routine *contract, tri_any_function *function, void *call,
+                             tri_site site) {
+    struct call_check check = {contract, function, call, {NULL, site, 0}};
+    return tell_if_failed(&check.selection, "called", work_run(check_call, &check));
 }
 
 static tri_handler *handler;

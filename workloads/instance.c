@@ -1,5 +1,6 @@
 /* Performs operations on an object of a registered structure. A mode only chooses the runner, so
  * the contract and the real function are handed exactly the same arguments. */
+#include "contracts/selection.h"
 #include "contracts/status.h"
 
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static tri_status run_unchecked(tri_routine *contract, tri_any_function *functio
 
 static tri_runner *const runners[] = {
     [TRI_MODE_IMPLEMENTATION] = run_unchecked,
-    [TRI_MODE_CHECK] = tri_check_call_,
+    [TRI_MODE_CHECK] = check_call_always,
 };
 
 tri_status tri_can_perform(const tri_structure *structure, tri_mode mode, tri_verb verb) {

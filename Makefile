@@ -14,8 +14,8 @@ CODE := $(CFLAGS) $(SANITIZER) -fvisibility=hidden -pthread
 LIBS := -lm -lcsv -ljansson
 
 # Debian packages that `make deps` installs: the first always, the others for the goals beside it.
-PACKAGES := gcc g++ libc6-dev pkg-config uthash-dev minisat zlib1g-dev libcsv-dev libjansson-dev
 TEST_PACKAGES := libcriterion-dev graphviz libglib2.0-dev libdw-dev
+PACKAGES := gcc g++ libc6-dev pkg-config uthash-dev minisat zlib1g-dev libcsv-dev libjansson-dev libxxhash-dev
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cc'))
@@ -89,7 +89,7 @@ $(BUILD)/tests: $(TEST_OBJECTS) $(STRUCTURE_OBJECTS) $(LIBRARY_OBJECTS)
 	$(link)
 
 # GLib's headers are taken as system headers, so that our warnings do not apply to them.
-GLIB_USERS := examples/glib/% bench/selection%
+GLIB_USERS := examples/glib/% bench/selection/%
 GLIB_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0))
 $(addprefix $(BUILD)/obj/,$(GLIB_USERS)) $(addprefix $(BUILD)/tidy/,$(GLIB_USERS)): \
     CPPFLAGS += $(GLIB_FLAGS)
@@ -98,6 +98,9 @@ $(addprefix $(BUILD)/obj/,$(GLIB_USERS)) $(addprefix $(BUILD)/tidy/,$(GLIB_USERS
 $(BUILD)/examples/glib/client: $(call objects,examples/glib/rules.c)
 $(BUILD)/examples/glib/client: private LIBS += -lglib-2.0 -ldw $(shell nm \
     $(call objects,examples/glib/rules.c) | sed -n 's/.* __wrap_/-Wl,--wrap=/p')
+
+$(BUILD)/bench/selection: $(call objects,$(wildcard bench/selection/*.c))
+$(BUILD)/bench/selection: private LIBS += -lglib-2.0
 
 demo: $(BUILD)/examples/demo
 	@$<
@@ -110,7 +113,7 @@ test examples: export ASAN_OPTIONS := abort_on_error=1:allocator_may_return_null
 test examples: export UBSAN_OPTIONS := halt_on_error=1:print_stacktrace=1
 
 # `make test FILTER='search/*'` runs some of the tests.
-test: $(BUILD)/tests $(BUILD)/tritium $(BUILD)/libtritium-check.a $(BUILD)/examples/glib/client
+test: $(BUILD)/tests $(BUILD)/tritium $(BUILD)/libtritium-check.a $(EXAMPLES)
 	@BUILD=$(BUILD) CC='$(CC)' CFLAGS='$(SANITIZER)' LIBS='$(LIBS)' $< $(if $(FILTER),--filter '$(FILTER)')
 
 # `make races SANITIZE=thread` looks for data races among threads that share monitors.
@@ -118,7 +121,8 @@ $(BUILD)/threads: $(call objects,tests/monitors/programs/threads.c) $(BUILD)/lib
 	$(link)
 
 races: $(BUILD)/threads
-	@$<
+	@$< && TRITIUM_SELECT=valg,skip_value=-1000,epsilon=0,alpha=0 TRITIUM_TRACES=/dev/null $< && \
+	    TRITIUM_SELECT=adaptive,max_gap=0 $<
 
 # `make bench BENCHMARKS=execute` runs one. The yardstick's best of three sets the scale.
 bench: $(BENCHMARKS:%=$(BUILD)/bench/%) $(BUILD)/bench/yardstick $(BUILD)/tritium

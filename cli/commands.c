@@ -53,7 +53,7 @@ void command_close(FILE *file) {
 }
 
 tri_status command_print_json(json_t *object) {
-    char *text = json_dumps(object, 0);
+    char *text = json_dumps(object, JSON_REAL_PRECISION(15));
     json_decref(object);
     if (!text) return status_fail(TRI_NO_MEMORY, "no memory for the JSON output");
     puts(text);

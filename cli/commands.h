@@ -7,10 +7,14 @@
 #include <tritium/status.h>
 
 /* X(name, arguments, what it does). Command `name` is `command_name` in cli/name.c. */
-#define COMMANDS(X)                                                                 \
-    X(ltl, "FORMULA [--hoa|--dot|--c [--prefix NAME]] [--json]",                    \
-      "Translates a temporal formula to its automaton or its monitor")              \
-    X(monitor, "FORMULA FILE [--verdicts|--json] [--finite]", "Checks a CSV trace") \
+#define COMMANDS(X)                                                                               \
+    X(ltl, "FORMULA [--hoa|--dot|--c [--prefix NAME]] [--json]",                                  \
+      "Translates a temporal formula to its automaton or its monitor")                            \
+    X(monitor, "FORMULA FILE [--verdicts|--json] [--finite]", "Checks a CSV trace")               \
+    X(tune,                                                                                       \
+      "FILE [--evaluate POLICY|--policy POLICY] [--cost C] [--seed N] [--output FILE] [--json]",  \
+      "Tunes a selection policy on a recording, or replays one")                                  \
+    X(traces, "FILE [OTHER]", "Lists a run's unique traces, or those that two runs do not share") \
     X(help, "", "Prints this text")
 
 /* A command sees its own name as argv[0], with getopt reset. Whatever status it returns other than

@@ -24,4 +24,7 @@ static inline uint64_t hash_object(uint64_t hash, uintptr_t object) {
 #endif
 }
 
+/* The hash of a sequence that ends in `text`, which may be NULL. It is the same in every run. */
+uint64_t hash_text(uint64_t hash, const char *text);
+
 #endif

@@ -2,17 +2,10 @@
 #ifndef MONITORS_RULES_BUILDER_H
 #define MONITORS_RULES_BUILDER_H
 
+#include "monitors/domain.h"
 #include "monitors/logic/limits.h"
 
-#include <tritium/monitor.h>
-
 enum { MAX_EVENTS = 48, MAX_CONDITIONS = 8 };
-
-/* A set of the rule's parameters, a bit for each. */
-typedef unsigned domain;
-enum { DOMAIN_COUNT = 1 << TRI_MAX_PARAMETERS };
-
-static inline bool domain_includes(domain whole, domain part) { return !(part & ~whole); }
 
 struct rule_event {
     tri_event *event;

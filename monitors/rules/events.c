@@ -5,7 +5,7 @@
 #include "contracts/status.h"
 #include "monitors/rules/outcome.h"
 #include "monitors/rules/run.h"
-#include "monitors/rules/sites.h"
+#include "monitors/sites.h"
 #include "monitors/thread.h"
 
 static inline const struct tri_subscription *follow(struct tri_subscription *const *link) {
@@ -50,7 +50,7 @@ step_at_once(unsigned arity, const struct tri_subscription *subscription, struct
                              (index->links_offset && record_links(record, index)->next),
                          0))
         return false;
-    record->progress = progress_after(record->progress, site, next);
+    record->value = progress_after(record->value, site, next);
     return true;
 }
 

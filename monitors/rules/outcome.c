@@ -33,9 +33,9 @@ struct place {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static tri_violation_handler *handler;
 static void *handler_context;
-static struct failure bad_rule, incomplete, violated;
+static struct failure bad_setup, incomplete, violated;
 static size_t violation_count, unseen_count;
-static bool bad_rule_seen;
+static bool bad_setup_seen;
 static struct place *places;
 
 void tri_on_violation(tri_violation_handler *new_handler, void *context) {
@@ -53,17 +53,17 @@ static bool keep(struct failure *failure, tri_status status, const char *text) {
     return true;
 }
 
-void outcome_note_bad_rule(tri_status status) {
+void outcome_note_bad_setup(tri_status status) {
     fprintf(stderr, "tritium: %s\n", tri_message());
     pthread_mutex_lock(&mutex);
-    keep(&bad_rule, status, tri_message());
+    keep(&bad_setup, status, tri_message());
     pthread_mutex_unlock(&mutex);
 }
 
-tri_status outcome_of_rules(void) {
+tri_status outcome_of_setup(void) {
     pthread_mutex_lock(&mutex);
-    tri_status status = bad_rule.status;
-    if (status != TRI_OK) status_fail(status, "%s", bad_rule.text);
+    tri_status status = bad_setup.status;
+    if (status != TRI_OK) status_fail(status, "%s", bad_setup.text);
     pthread_mutex_unlock(&mutex);
     return status;
 }
@@ -146,10 +146,10 @@ tri_status outcome_take(bool unseen_only) {
             status_append("\nmonitoring is incomplete: %s", incomplete.text);
     } else if (incomplete.status != TRI_OK) {
         status = status_fail(incomplete.status, "monitoring is incomplete: %s", incomplete.text);
-    } else if (bad_rule.status != TRI_OK && !(unseen_only && bad_rule_seen)) {
-        status = status_fail(bad_rule.status, "monitoring is incomplete: %s", bad_rule.text);
+    } else if (bad_setup.status != TRI_OK && !(unseen_only && bad_setup_seen)) {
+        status = status_fail(bad_setup.status, "monitoring is incomplete: %s", bad_setup.text);
     }
-    bad_rule_seen = bad_rule.status != TRI_OK;
+    bad_setup_seen = bad_setup.status != TRI_OK;
     incomplete.status = violated.status = TRI_OK;
     violation_count = unseen_count = 0;
     struct place *place = places;

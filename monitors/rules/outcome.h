@@ -10,9 +10,10 @@ tri_status outcome_report(struct findings *findings);
 /* Monitoring is incomplete, as the message says. May be called with a rule locked. */
 void outcome_note_trouble(struct findings *findings, tri_status status);
 
-/* A declared rule could not be built, as the message says. No run can pass without it. */
-void outcome_note_bad_rule(tri_status status);
-tri_status outcome_of_rules(void);
+/* A declared rule could not be built, or the environment's settings are bad, as the message says.
+ * No run can pass. */
+void outcome_note_bad_setup(tri_status status);
+tri_status outcome_of_setup(void);
 
 /* The outcome of the run, whose tally is then cleared. With `unseen_only`, violations that went to
  * the program's own handler do not count. */

@@ -14,14 +14,6 @@ enum {
     MAX_TABLE_CELLS = 1 << 24,
 };
 
-/* A set of domains, a bit for each. */
-typedef unsigned domain_set;
-
-#define FOR_DOMAINS(name, set)                                          \
-    for (domain_set name##_rest = (set), name;                          \
-         name##_rest && (name = (domain)__builtin_ctz(name##_rest), 1); \
-         name##_rest &= name##_rest - 1)
-
 struct event_plan {
     domain_set steps; /* the monitored domains that include the event's */
     domain_set joins; /* the others, if a copy that takes this step can still go wrong */

@@ -2,7 +2,7 @@
 #include "monitors/rules/report.h"
 
 #include "contracts/status.h"
-#include "monitors/rules/sites.h"
+#include "monitors/sites.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -4,8 +4,8 @@
 #include "monitors/rules/run.h"
 
 #include "contracts/status.h"
-#include "monitors/rules/events.h"
 #include "monitors/rules/outcome.h"
+#include "monitors/selection/selector.h"
 #include "monitors/thread.h"
 
 #include <pthread.h>
@@ -16,7 +16,8 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static tri_rule *waiting, **waiting_end = &waiting;
 static slicer *running;
-static pid_t starter; /* the process that started monitoring, or 0 */
+static bool has_started;
+static pid_t owner; /* the process that started monitoring or selecting, or 0 */
 
 static void enter(void) {
     thread_is_inside = true;
@@ -52,19 +53,18 @@ static tri_status start_rule(tri_rule *rule) {
     rule->running = started;
     started->next = running;
     __atomic_store_n(&running, started, __ATOMIC_RELEASE);
-    for (unsigned event = 0; event < started->plan->vocabulary.event_count; event++) {
-        events_prepare(&started->subscriptions[event]);
+    for (unsigned event = 0; event < started->plan->vocabulary.event_count; event++)
         __atomic_store_n(find_link(started, event, NULL), &started->subscriptions[event],
                          __ATOMIC_RELEASE);
-    }
     return TRI_OK;
 }
 
 static void start_waiting_rules(void) {
-    if (!starter) starter = getpid();
+    if (!has_started) owner = getpid();
+    has_started = true;
     for (; waiting; waiting = waiting->next_declared) {
         tri_status status = start_rule(waiting);
-        if (status != TRI_OK) outcome_note_bad_rule(status);
+        if (status != TRI_OK) outcome_note_bad_setup(status);
     }
     waiting_end = &waiting;
 }
@@ -77,14 +77,14 @@ void run_start(void) {
 
 tri_status tri_monitoring_start(void) {
     run_start();
-    return outcome_of_rules();
+    return outcome_of_setup();
 }
 
 void tri_rule_declare(tri_rule *rule) {
     enter();
     *waiting_end = rule;
     waiting_end = &rule->next_declared;
-    if (starter) start_waiting_rules();
+    if (has_started) start_waiting_rules();
     leave();
 }
 
@@ -138,7 +138,47 @@ void run_abandon_monitors(void) { free(end_rules(true).at); }
 static tri_status finish(bool exiting) {
     struct findings findings = end_rules(exiting);
     outcome_report(&findings);
+    enter();
+    tri_status saved = selector_end_run(exiting);
+    if (saved != TRI_OK) outcome_note_trouble(&findings, saved);
+    leave();
     return outcome_take(exiting);
+}
+
+/* Applies `text` if there is one, and otherwise `options`. */
+static tri_status set_up_selection(const char *text, const tri_record_options *options) {
+    if (thread_is_inside) return status_fail(TRI_BAD_INPUT, "a condition cannot change selection");
+    enter();
+    tri_status status = TRI_OK;
+    for (const slicer *rule = running; rule && status == TRI_OK; rule = rule->next)
+        if (slicer_has_records(rule))
+            status = status_fail(TRI_BAD_INPUT,
+                                 "rule %s has monitors; set up selection before the first event, "
+                                 "or after tri_monitoring_finish",
+                                 rule->plan->rule->name);
+    if (status == TRI_OK) {
+        status = text ? selector_choose(text) : selector_record(options);
+        for (slicer *rule = running; rule; rule = rule->next) slicer_arrange(rule);
+        if (!has_started) owner = getpid();
+    }
+    leave();
+    return status;
+}
+
+tri_status tri_select(const char *text) {
+    return text ? set_up_selection(text, NULL)
+                : status_fail(TRI_BAD_INPUT, "tri_select needs a policy");
+}
+
+tri_status tri_record(const tri_record_options *options) { return set_up_selection(NULL, options); }
+
+/* Before any rule is declared, and before any heap check. */
+__attribute__((constructor(101))) static void read_environment(void) {
+    enter();
+    tri_status status = selector_read_environment();
+    if (status != TRI_OK) outcome_note_bad_setup(status);
+    if (status != TRI_OK || selector_is_on()) owner = getpid();
+    leave();
 }
 
 tri_status tri_monitoring_finish(void) {
@@ -153,7 +193,7 @@ tri_status tri_monitoring_finish(void) {
 __attribute__((destructor(101))) static void finish_at_exit(void) {
     if (thread_is_inside) return;
     enter();
-    bool ours = starter == getpid();
+    bool ours = owner == getpid();
     leave();
     tri_status status = ours ? finish(true) : TRI_OK;
     if (status == TRI_OK) return;

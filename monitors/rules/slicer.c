@@ -13,19 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the records of a rule whose plan notes events. */
-struct times {
-    uint64_t start;  /* of the slice; 0 if the binding has never had a monitor */
-    uint64_t latest; /* event with exactly this binding; FOREVER after a creation event */
-};
-
-#define FOREVER UINT64_MAX
-
-/* At the end of the records of a rule that samples the thread. */
-struct extras {
-    uint64_t owner;
-};
-
 struct step {
     slicer *rule;
     const struct plan *plan;
@@ -35,82 +22,6 @@ struct step {
     struct binding binding;
     struct findings *findings;
 };
-
-static struct times *times_of(const struct family *family, record_number number) {
-    return (struct times *)((char *)family_record(family, number) + family->own_offset);
-}
-
-static struct extras *extras_of(const struct family *family, record_number number) {
-    return (struct extras *)family_record(family, number + 1) - 1;
-}
-
-static struct shard *shard_number(const slicer *rule, uint32_t number) {
-    return (struct shard *)(rule->shards.first + (size_t)number * rule->shards.size);
-}
-
-static void subscribe(slicer *rule, unsigned event) {
-    const struct plan *plan = rule->plan;
-    const struct rule_event *own = &plan->vocabulary.events[event];
-    struct tri_subscription *subscription = &rule->subscriptions[event];
-    *subscription = (struct tri_subscription){
-        .shards = rule->shards, .creates = own->creates, .event = event, .slicer = rule};
-    domain_set steps = plan->events[event].steps;
-    if (plan->vocabulary.condition_count || plan->events[event].joins ||
-        plan->events[event].is_noted || __builtin_popcount(steps) != 1)
-        return;
-    for (unsigned i = 1; i < own->arguments.count; i++)
-        if (own->arguments.parameters[i].number < own->arguments.parameters[i - 1].number) return;
-    struct shard *shard = shard_number(rule, 0);
-    struct family *family = shard_family(rule, shard, (domain)__builtin_ctz(steps));
-    subscription->column = plan_column(plan, event, 0);
-    subscription->family_offset = (uint32_t)((char *)family - (char *)shard);
-    subscription->index_offset = (uint32_t)((char *)&family->indexes[own->domain] - (char *)shard);
-}
-
-static bool can_shard(const struct vocabulary *vocabulary) {
-    for (unsigned event = 0; event < vocabulary->event_count; event++)
-        if (vocabulary->events[event].domain != 1) return false;
-    return true;
-}
-
-slicer *slicer_new(struct plan *plan) {
-    const struct vocabulary *vocabulary = &plan->vocabulary;
-    size_t shard_count = can_shard(vocabulary) ? SHARD_COUNT : 1;
-    size_t size =
-        sizeof(struct shard) + (size_t)__builtin_popcount(plan->stored) * sizeof(struct family);
-    size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    slicer *rule = calloc(1, sizeof *rule + vocabulary->event_count * sizeof *rule->subscriptions);
-    char *shards = aligned_alloc(CACHE_LINE, shard_count * size);
-    if (!rule || !shards) {
-        free(rule);
-        free(shards);
-        free(plan);
-        return NULL;
-    }
-    rule->plan = plan;
-    rule->shards = (struct shards){memset(shards, 0, shard_count * size), (uint32_t)size,
-                                   (uint32_t)shard_count - 1};
-    size_t own_size = (plan->noted ? sizeof(struct times) : 0) +
-                      (vocabulary->samples_thread ? sizeof(struct extras) : 0);
-    uint8_t family_count = 0;
-    FOR_DOMAINS(stored, plan->stored) {
-        rule->family_numbers[stored] = family_count++;
-        for (uint32_t i = 0; i < shard_count; i++)
-            family_start(shard_family(rule, shard_number(rule, i), stored), stored,
-                         plan->keys[stored], own_size);
-    }
-    for (unsigned event = 0; event < vocabulary->event_count; event++) subscribe(rule, event);
-    return rule;
-}
-
-void slicer_free(slicer *rule) {
-    for (uint32_t i = 0; i <= rule->shards.mask; i++)
-        FOR_DOMAINS(stored, rule->plan->stored)
-            family_clear(shard_family(rule, shard_number(rule, i), stored));
-    free(rule->shards.first);
-    free(rule->plan);
-    free(rule);
-}
 
 static void lack_memory(const slicer *rule, struct findings *findings, const char *what) {
     outcome_note_trouble(findings, status_fail(TRI_NO_MEMORY, "no memory for %s of rule %s", what,
@@ -131,7 +42,7 @@ static void add_finding(struct findings *findings, struct finding finding) {
 static struct finding finding_for(slicer *rule, tri_violation_kind kind,
                                   const struct family *family, record_number number) {
     struct finding finding = {rule, kind, family->domain,
-                              .progress = family_record(family, number)->progress};
+                              .progress = family_record(family, number)->value};
     family_read_binding(family, number, &finding.binding);
     return finding;
 }
@@ -170,6 +81,15 @@ static record_number claim(const struct step *step, struct family *family,
     return atomic_load_explicit(&step->rule->closed, memory_order_relaxed) ? NO_RECORD : number;
 }
 
+/* Whether a new monitor is wanted. One that may be copied always is, since skipping it would skip
+ * all its copies; selection chooses among those instead. */
+static bool is_chosen(const struct step *step, const struct family *family, record_number number) {
+    if (!step->rule->is_watched) return true;
+    struct watch *watch = &extras_of(family, number)->watch;
+    if (!family->domain || step->plan->copied >> family->domain & 1) return true;
+    return watch_choose(watch, step->plan->rule, step->findings->site);
+}
+
 static void join(const struct step *step, domain source) {
     const struct plan *plan = step->plan;
     const struct family *from = shard_family(step->rule, step->shard, source);
@@ -190,9 +110,9 @@ static void join(const struct step *step, domain source) {
         uint64_t start = times_of(from, original)->start;
         record_number copy = claim(step, to, &binding, outside, start);
         if (copy == NO_RECORD) continue;
-        family_record(to, copy)->progress = record->progress;
         times_of(to, copy)->start = start;
-        if (plan->vocabulary.samples_thread) *extras_of(to, copy) = *extras_of(from, original);
+        if (step->rule->has_extras) *extras_of(to, copy) = *extras_of(from, original);
+        if (is_chosen(step, to, copy)) family_record(to, copy)->value = record->value;
     }
 }
 
@@ -202,9 +122,10 @@ static void create(const struct step *step) {
     record_number number =
         claim(step, family, &step->binding, plan->noted & plan->created, FOREVER - 1);
     if (number == NO_RECORD) return;
-    family_record(family, number)->progress = INITIAL;
     if (plan->noted) times_of(family, number)->start = step->shard->clock;
     if (plan->vocabulary.samples_thread) extras_of(family, number)->owner = thread_number();
+    if (step->rule->is_watched) extras_of(family, number)->watch = watch_start(plan->rule);
+    if (is_chosen(step, family, number)) family_record(family, number)->value = INITIAL;
 }
 
 static void note(const struct step *step) {
@@ -222,7 +143,7 @@ static tri_status sample(const struct step *step, const struct rule_condition *c
                          const struct family *family, record_number number) {
     if (!condition->condition->sample) {
         const struct vocabulary *vocabulary = &step->plan->vocabulary;
-        uint64_t *owner = &extras_of(family, number)->owner;
+        uint32_t *owner = &extras_of(family, number)->owner;
         if (vocabulary->names_creations && vocabulary->events[step->event].creates)
             *owner = thread_number();
         return *owner != thread_number() ? TRI_OK : TRI_VIOLATED;
@@ -248,17 +169,26 @@ static void advance(const struct step *step, const struct family *family, record
         status_append(" (in condition %s of rule %s)", vocabulary->conditions[i].condition->name,
                       step->plan->rule->name);
         outcome_note_trouble(step->findings, status);
-        record->progress = RETIRED;
+        record->value = RETIRED;
         return;
     }
     monitor_state next = plan_column(step->plan, step->event, conditions)[record_state(record)];
+    if (step->rule->is_watched) {
+        if (next == BROKEN && !vocabulary->parameter_count &&
+            watch_mutes(step->plan->rule, step->findings->site))
+            return;
+        struct watch *watch = &extras_of(family, number)->watch;
+        watch_step(watch, step->findings->site, conditions);
+        if (next == BROKEN || next == RETIRED)
+            watch_end(watch, next == BROKEN ? TRACE_VIOLATED : TRACE_SETTLED);
+    }
     if (next == BROKEN) {
         struct finding finding = finding_for(step->rule, TRI_BAD_CALL, family, number);
         finding.conditions = conditions;
         add_finding(step->findings, finding);
         next = RETIRED;
     }
-    record->progress = progress_after(record->progress, step->findings->site, next);
+    record->value = progress_after(record->value, step->findings->site, next);
 }
 
 void slicer_step(const struct tri_subscription *subscription, const uintptr_t *arguments,
@@ -291,8 +221,13 @@ void slicer_step(const struct tri_subscription *subscription, const uintptr_t *a
 
 static void settle(slicer *rule, tri_violation_kind kind, const struct family *family,
                    record_number number, struct findings *findings) {
-    if (rule->plan->repayments[record_state(family_record(family, number))] != NOTHING_OWED)
+    monitor_state state = record_state(family_record(family, number));
+    if (state == RETIRED) return;
+    if (rule->plan->repayments[state] != NOTHING_OWED)
         add_finding(findings, finding_for(rule, kind, family, number));
+    if (rule->is_watched)
+        watch_end(&extras_of(family, number)->watch,
+                  kind == TRI_OWED_AT_RUN_END ? TRACE_RUN_ENDED : TRACE_OBJECT_ENDED);
 }
 
 void slicer_end_object(slicer *rule, uintptr_t object, struct findings *findings) {
@@ -341,6 +276,6 @@ void slicer_recover(const struct finding *finding) {
     const struct family *family = shard_family(finding->slicer, shard, finding->domain);
     record_number number = family_find(family, finding->domain, &finding->binding);
     if (number != NO_RECORD && record_state(family_record(family, number)) == RETIRED)
-        family_record(family, number)->progress = finding->progress;
+        family_record(family, number)->value = finding->progress;
     lock_release(&shard->lock);
 }

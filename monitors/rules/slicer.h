@@ -3,7 +3,7 @@
 #define MONITORS_RULES_SLICER_H
 
 #include "monitors/lock.h"
-#include "monitors/rules/family.h"
+#include "monitors/rules/records.h"
 
 enum { SHARD_COUNT = 16, CACHE_LINE = 64 };
 
@@ -22,9 +22,8 @@ typedef tri_status event_taker(const struct tri_subscription *subscription, uint
 struct tri_subscription {
     struct tri_subscription *next;
     event_taker *take;
-    /* If the event has its objects in the rule's order, and only steps monitors of one family, with
-     * no condition to sample: the table's column, and where in a shard that family and its index
-     * are. */
+    /* If the event has its objects in the rule's order, and only steps monitors of one family: the
+     * table's column, and where in a shard that family and its index are. */
     const monitor_state *column;
     uint32_t family_offset, index_offset;
     struct shards {
@@ -43,6 +42,9 @@ typedef struct tri_running_rule {
     uint8_t family_numbers[DOMAIN_COUNT];
     /* Set once a binding went without its record. Any later monitor might start in mid-life. */
     atomic_bool closed;
+    bool is_watched, has_extras;
+    /* Stands in for the table where a step needs more: only a retired monitor passes through it. */
+    monitor_state *slow_column;
     struct tri_subscription subscriptions[];
 } slicer;
 
@@ -68,6 +70,11 @@ struct findings {
 slicer *slicer_new(struct plan *plan);
 void slicer_free(slicer *rule);
 
+bool slicer_has_records(const slicer *rule);
+
+/* Lays out the records, of which there must be none, for whether selection is on. */
+void slicer_arrange(slicer *rule);
+
 /* The caller of these three has set thread_is_inside. */
 void slicer_step(const struct tri_subscription *subscription, const uintptr_t *arguments,
                  struct findings *findings);
@@ -81,6 +88,10 @@ void slicer_recover(const struct finding *finding);
  * library's allocator gives each thread regions of that size, so threads seldom meet. */
 static inline struct shard *shard_for(const struct shards *shards, uintptr_t object) {
     return (struct shard *)(shards->first + (object >> 26 & shards->mask) * shards->size);
+}
+
+static inline struct shard *shard_number(const slicer *rule, uint32_t number) {
+    return (struct shard *)(rule->shards.first + (size_t)number * rule->shards.size);
 }
 
 static inline struct family *shard_family(const slicer *rule, struct shard *shard, domain own) {

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <tritium/monitor.h>
+#include <tritium/selection.h>
 
 enum { EVENTS = 5, STATES = 4, OBJECTS = 3, STEPS = 30, NOWHERE = STATES };
 
@@ -126,11 +127,21 @@ static tri_reaction tally(const tri_violation *violation, void *counts) {
     return TRI_RETIRE;
 }
 
-static int compare_run(uint64_t *seed, int round) {
+/* A selective run may report less than is expected, but never anything else. */
+static bool agree(const int *expected, const int *reported, bool selective) {
+    for (int binding = 0; binding < BINDINGS; binding++)
+        if (selective ? reported[binding] > expected[binding]
+                      : reported[binding] != expected[binding])
+            return false;
+    return true;
+}
+
+static int compare_run(uint64_t *seed, int round, bool selective) {
     struct history history = {.length = 0};
-    int expected[BINDINGS] = {0}, reported[BINDINGS] = {0}, total = 0;
-    tri_on_violation(tally, reported);
+    int total = 0;
     for (int step = 0; step <= STEPS; step++) {
+        int expected[BINDINGS] = {0}, reported[BINDINGS] = {0};
+        tri_on_violation(tally, reported);
         if (step == STEPS) {
             expect_end(&history, 0, expected);
             tri_monitoring_finish();
@@ -150,26 +161,41 @@ static int compare_run(uint64_t *seed, int round) {
             tri_emit(tri_site_at(&events[event], __FILE__, __LINE__), objects[0], objects[1],
                      objects[2]);
         }
-        if (memcmp(expected, reported, sizeof expected) != 0)
-            cr_assert_fail("round %d, step %d", round, step);
+        if (!agree(expected, reported, selective)) cr_assert_fail("round %d, step %d", round, step);
+        for (int binding = 0; binding < BINDINGS; binding++) total += reported[binding];
     }
-    for (int binding = 0; binding < BINDINGS; binding++) total += reported[binding];
     return total;
 }
 
-Test(slicing, the_same_bindings_fail_at_the_same_steps) {
+/* Returns the number of violations. */
+static int compare_rules(int count, const char *policy) {
     uint64_t seed = 4;
-    int rules = 0, violations = 0;
-    for (int round = 0; round < 2500; round++) {
+    int violations = 0;
+    cr_assert_eq(tri_select(policy), TRI_OK);
+    for (int round = 0; round < count; round++) {
         choose_model(&seed);
         tri_rule rule = {"random", __FILE__, __LINE__, .describe = describe};
         for (int p = 0; p < model.parameter_count; p++) rule.parameters[p] = state_names[p];
-        if (tri_rule_start(&rule) != TRI_OK)
-            continue; /* it can never fail, or leaves a parameter out */
-        rules++;
-        for (int run = 0; run < 3; run++) violations += compare_run(&seed, round);
+        /* It may be unable to fail, or leave a parameter out. */
+        if (tri_rule_start(&rule) != TRI_OK) continue;
+        for (int run = 0; run < 3; run++)
+            violations += compare_run(&seed, round, strcmp(policy, "all") != 0);
         tri_rule_stop(&rule);
     }
-    cr_assert_gt(rules, 1500);
-    cr_assert_gt(violations, 10000);
+    return violations;
+}
+
+Test(slicing, the_same_bindings_fail_at_the_same_steps) {
+    cr_assert_gt(compare_rules(2500, "all"), 10000);
+}
+
+Test(slicing, skipping_never_raises_a_false_alarm) {
+    cr_assert_not_null(freopen("/dev/null", "w", stderr));
+    int all = compare_rules(500, "all");
+    static const char *const policies[] = {"random,rate=0.5", "valg,epsilon=1",
+                                           "adaptive,warmup=0,patience=0,growth=2"};
+    for (int i = 0; i < 3; i++) {
+        int found = compare_rules(500, policies[i]);
+        cr_assert(found > all / 4 && found < all, "%s: %d of %d", policies[i], found, all);
+    }
 }

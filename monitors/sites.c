@@ -1,5 +1,5 @@
 /* The table of sites by number, and the sites that wrappers name at run time. */
-#include "monitors/rules/sites.h"
+#include "monitors/sites.h"
 
 #include "monitors/hash.h"
 #include "monitors/thread.h"
@@ -17,6 +17,7 @@ struct named_site {
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static tri_event_call calls[UNKNOWN_SITE + 1];
+static uint64_t hashes[UNKNOWN_SITE + 1];
 static uint32_t count;
 static struct named_site *buckets[BUCKET_COUNT];
 
@@ -25,9 +26,11 @@ uint32_t site_enrol(tri_event_site *site) {
     uint32_t number = site->number;
     if (number == NO_SITE) {
         number = count < UNKNOWN_SITE ? ++count : count;
-        if (number != UNKNOWN_SITE)
-            calls[number] =
-                (tri_event_call){site->event ? site->event->name : NULL, site->file, site->line};
+        if (number != UNKNOWN_SITE) {
+            const char *event = site->event ? site->event->name : NULL;
+            calls[number] = (tri_event_call){event, site->file, site->line};
+            hashes[number] = hash_text(hash_text((uint64_t)site->line, event), site->file);
+        }
         __atomic_store_n(&site->number, number, __ATOMIC_RELEASE);
     }
     pthread_mutex_unlock(&mutex);
@@ -37,6 +40,8 @@ uint32_t site_enrol(tri_event_site *site) {
 tri_event_call site_call(uint32_t number) {
     return number == UNKNOWN_SITE ? (tri_event_call){"an event", NULL, 0} : calls[number];
 }
+
+uint64_t site_hash(uint32_t number) { return hashes[number]; }
 
 static tri_event_site *find(struct named_site **bucket, const tri_event_site *wanted) {
     for (struct named_site *named = __atomic_load_n(bucket, __ATOMIC_ACQUIRE); named;

@@ -1,5 +1,5 @@
 /* Linear probing with deletion by shifting back, so that short-lived objects leave no marks. */
-#include "monitors/rules/family.h"
+#include "monitors/family.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,7 +113,7 @@ static bool grow_index(const struct family *family, struct index *index) {
 static record_number take_record(struct family *family) {
     record_number number = family->first_free;
     if (number != NO_RECORD) {
-        family->first_free = (record_number)(family_record(family, number)->progress >> 32);
+        family->first_free = (record_number)(family_record(family, number)->value >> 32);
         return number;
     }
     if (family->end >= family->capacity) {
@@ -135,7 +135,7 @@ record_number family_add(struct family *family, const struct binding *binding) {
     record_number number = take_record(family);
     if (number == NO_RECORD) return NO_RECORD;
     struct record *record = family_record(family, number);
-    record->progress = RETIRED;
+    record->value = 0;
     if (family->stride > family->own_offset)
         memset((char *)record + family->own_offset, 0, family->stride - family->own_offset);
     const struct index *whole = &family->indexes[family->domain];
@@ -154,6 +154,11 @@ record_number family_add(struct family *family, const struct binding *binding) {
         *found.slot = found.tag | number;
     }
     return number;
+}
+
+record_number family_find_or_add(struct family *family, const struct binding *binding) {
+    record_number number = family_find(family, family->domain, binding);
+    return number != NO_RECORD ? number : family_add(family, binding);
 }
 
 static void vacate(const struct family *family, struct index *index, uint32_t hole) {
@@ -185,7 +190,7 @@ void family_remove(struct family *family, record_number number) {
         else
             vacate(family, index, slot);
     }
-    record->progress = (uint64_t)family->first_free << 32 | RETIRED;
+    record->value = (uint64_t)family->first_free << 32;
     family->first_free = number;
 }
 

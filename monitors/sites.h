@@ -1,6 +1,6 @@
 /* Numbers the places where events happen, so that a monitor's history fits in one word. */
-#ifndef MONITORS_RULES_SITES_H
-#define MONITORS_RULES_SITES_H
+#ifndef MONITORS_SITES_H
+#define MONITORS_SITES_H
 
 #include <tritium/monitor.h>
 
@@ -11,5 +11,8 @@ enum { NO_SITE = 0, UNKNOWN_SITE = UINT16_MAX };
 uint32_t site_enrol(tri_event_site *site);
 
 tri_event_call site_call(uint32_t number);
+
+/* Names the site by its event and its place, and so is the same in every run. */
+uint64_t site_hash(uint32_t number);
 
 #endif

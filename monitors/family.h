@@ -3,20 +3,15 @@
  * Records lie in one array and are named by their places in it, so a slot of an index and a link
  * take four bytes each. Records that share a part form a doubly linked chain, and the index holds
  * its head. A flat table, because a look-up here is the whole cost of an event. */
-#ifndef MONITORS_RULES_FAMILY_H
-#define MONITORS_RULES_FAMILY_H
+#ifndef MONITORS_FAMILY_H
+#define MONITORS_FAMILY_H
 
+#include "monitors/domain.h"
 #include "monitors/hash.h"
-#include "monitors/rules/plan.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
-
-/* Objects by parameter. Which of them count is said by a domain beside it. */
-struct binding {
-    uintptr_t objects[TRI_MAX_PARAMETERS];
-};
 
 typedef uint32_t record_number;
 enum { NO_RECORD, RECORD_BITS = 26, MAX_RECORDS = (1 << RECORD_BITS) - 1 };
@@ -24,9 +19,9 @@ enum { NO_RECORD, RECORD_BITS = 26, MAX_RECORDS = (1 << RECORD_BITS) - 1 };
 /* How many slots index_guess reads. So that it may, the last slot is followed by empty ones. */
 enum { WINDOW = 4 };
 
-/* The links of each index follow the objects, and the slicer's own fields follow those. */
+/* The links of each index follow the objects, and the owner's other fields follow those. */
 struct record {
-    uint64_t progress;   /* the state, and above it the sites of the latest steps */
+    uint64_t value;      /* the owner's; a removed record has 0 in its low half */
     uintptr_t objects[]; /* those of the family's domain, in order */
 };
 
@@ -51,8 +46,14 @@ struct family {
     struct index indexes[DOMAIN_COUNT]; /* by key */
 };
 
-/* Starts an empty family whose records have `own_size` bytes for the slicer. */
+/* Starts an empty family whose records have `own_size` more bytes for its owner. */
 void family_start(struct family *family, domain own, domain_set keys, size_t own_size);
+
+/* Starts one as a plain table, whose keys are the first `key_length` objects of a binding. */
+static inline void family_start_table(struct family *family, unsigned key_length, size_t own_size) {
+    domain own = (1U << key_length) - 1;
+    family_start(family, own, 1U << own, own_size);
+}
 
 /* Frees the records, and leaves the family empty. */
 void family_clear(struct family *family);
@@ -61,7 +62,8 @@ void family_clear(struct family *family);
  */
 record_number family_add(struct family *family, const struct binding *binding);
 
-/* The record's state becomes RETIRED until it is used again. */
+record_number family_find_or_add(struct family *family, const struct binding *binding);
+
 void family_remove(struct family *family, record_number number);
 
 /* Writes the record's objects into `binding`, and leaves its other objects alone. */
@@ -70,6 +72,10 @@ void family_read_binding(const struct family *family, record_number number,
 
 static inline struct record *family_record(const struct family *family, record_number number) {
     return (struct record *)(family->records + (size_t)number * family->stride);
+}
+
+static inline void *family_own(const struct family *family, record_number number) {
+    return (char *)family_record(family, number) + family->own_offset;
 }
 
 static inline struct links *record_links(struct record *record, const struct index *index) {
@@ -119,19 +125,5 @@ static inline record_number index_guess(const struct index *index, uint32_t hash
 /* The record of `binding` if `key` is the family's domain, and otherwise the first of those that
  * agree with it on `key`. */
 record_number family_find(const struct family *family, domain key, const struct binding *binding);
-
-static inline monitor_state record_state(const struct record *record) {
-    return (monitor_state)record->progress;
-}
-
-/* The progress after a step at `site` that leads to `next`. */
-static inline uint64_t progress_after(uint64_t progress, uint32_t site, monitor_state next) {
-    return (progress >> 16 << 16 | site) << 16 | next;
-}
-
-/* The site of the step that came `age` steps before the latest, or 0 if there was none. */
-static inline uint32_t progress_site(uint64_t progress, size_t age) {
-    return (uint16_t)(progress >> 16 * (age + 1));
-}
 
 #endif

@@ -11,7 +11,7 @@ INCLUDES := -D_GNU_SOURCE -I. -Iinclude
 C_LANGUAGE := -std=gnu11 -Wstrict-prototypes $(WARNINGS) $(INCLUDES)
 CXX_LANGUAGE := -std=c++11 $(WARNINGS) $(INCLUDES)
 CODE := $(CFLAGS) $(SANITIZER) -fvisibility=hidden -pthread
-LIBS := -lm -lcsv -ljansson
+LIBS := -lminisat -lstdc++ -lm -lcsv -ljansson
 
 # Debian packages that `make deps` installs: the first always, the others for the goals beside it.
 TEST_PACKAGES := libcriterion-dev graphviz libglib2.0-dev libdw-dev

@@ -53,9 +53,9 @@ void arena_destroy(struct arena *arena);
 #define ALLOCATE(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (size_t)(count)))
 #define ZEROED(arena, type, count) ((type *)arena_zeroed(arena, sizeof(type) * (size_t)(count)))
 
-#define VECTOR(type)              \
+#define VECTOR(...)               \
     struct {                      \
-        type *at;                 \
+        __VA_ARGS__ *at;          \
         uint32_t count, capacity; \
     }
 

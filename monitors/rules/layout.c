@@ -30,8 +30,7 @@ void slicer_arrange(slicer *rule) {
     rule->has_extras = rule->is_watched || plan->vocabulary.samples_thread;
     size_t own_size =
         (plan->noted ? sizeof(struct times) : 0) + (rule->has_extras ? sizeof(struct extras) : 0);
-    for (uint32_t i = 0; i <= rule->shards.mask; i++)
-        FOR_DOMAINS(stored, plan->stored) {
+    for (uint32_t i = 0; i <= rule->shards.mask; i++) FOR_DOMAINS(stored, plan->stored) {
             struct family *family = shard_family(rule, shard_number(rule, i), stored);
             family_clear(family);
             family_start(family, stored, plan->keys[stored], own_size);
@@ -49,9 +48,8 @@ void slicer_arrange(slicer *rule) {
 }
 
 bool slicer_has_records(const slicer *rule) {
-    for (uint32_t i = 0; i <= rule->shards.mask; i++)
-        FOR_DOMAINS(stored, rule->plan->stored)
-            if (shard_family(rule, shard_number(rule, i), stored)->end > 1) return true;
+    for (uint32_t i = 0; i <= rule->shards.mask; i++) FOR_DOMAINS(stored, rule->plan->stored)
+    if (shard_family(rule, shard_number(rule, i), stored)->end > 1) return true;
     return false;
 }
 
@@ -89,9 +87,8 @@ slicer *slicer_new(struct plan *plan) {
 }
 
 void slicer_free(slicer *rule) {
-    for (uint32_t i = 0; i <= rule->shards.mask; i++)
-        FOR_DOMAINS(stored, rule->plan->stored)
-            family_clear(shard_family(rule, shard_number(rule, i), stored));
+    for (uint32_t i = 0; i <= rule->shards.mask; i++) FOR_DOMAINS(stored, rule->plan->stored)
+    family_clear(shard_family(rule, shard_number(rule, i), stored));
     free(rule->shards.first);
     free(rule->plan);
     free(rule);

@@ -1,0 +1,237 @@
+/* Solves one window: grounds it, propagates, and gives what is left to the search or to MiniSat.
+ *
+ * Two guesses come first and are taken back if they fail: keys dealt out in order, and the values
+ * at hand. An answer counts only once the evaluator has judged it. */
+#include "solvers/execution.h"
+#include "solvers/sat/sat.h"
+#include "solvers/search/search.h"
+
+enum { SEARCH_STEPS_AT_FIRST = 4000, SEARCH_STEPS_FOR_A_GATE = 60 };
+
+struct solving {
+    struct execution *execution;
+    const struct attempt *attempt;
+    struct circuit circuit;
+    struct grounder grounder;
+    struct propagator propagator;
+    struct oracle oracle;
+};
+
+static bool is_wanted(const struct execution *execution, const struct statement *clause) {
+    return call_demands(&execution->call, clause) &&
+           !(execution->is_dropped &&
+             execution->is_dropped[clause - execution->model->statements.at]);
+}
+
+/* With nothing but integer outputs open, the invariants hold as they did before. */
+static bool may_break_invariants(const struct solving *solving) {
+    const struct execution *execution = solving->execution;
+    const id_vector *cells = &solving->attempt->window->cells;
+    for (uint32_t i = 0; i < cells->count; i += 2) {
+        const struct field *field =
+            heap_type(&execution->call.heap, cells->at[i])->stored.at[cells->at[i + 1]];
+        if (cells->at[i] != CALL_OBJECT || field->target || field->global) return true;
+    }
+    FOR_EACH(object, &execution->call.heap.objects)
+        if (object->flags & OBJECT_RELEASED) return true;
+    return execution->is_generated;
+}
+
+/* Scalar equations go first, since they pin sizes that the other clauses fold on. */
+static int rank_of(const struct statement *clause) {
+    return clause->kind == STATEMENT_INVARIANT
+               ? 2
+               : clause->term->op != OP_EQUAL || clause->term->a->type || clause->term->b->type ||
+                     clause->term->reads == UINT64_MAX;
+}
+
+static void require_rearranged(struct solving *solving, const struct field *field) {
+    const id_vector *objects = solving->attempt->dealt;
+    number *values = ALLOCATE(solving->circuit.arena, number, objects->count);
+    uint32_t mark = circuit_mark(&solving->circuit);
+    for (uint32_t i = 0; i < objects->count; i++) {
+        values[i] = heap_value(solving->grounder.heap, AFTER, objects->at[i], field);
+        circuit_push(&solving->circuit, ground_cell(&solving->grounder, objects->at[i], field));
+    }
+    circuit_require_permutation(
+        &solving->circuit, mark,
+        table_make(solving->circuit.arena, values, NULL, objects->count, false));
+}
+
+/* Without fine-grained modifies, cells outside the frame are variables too, held by equations. */
+static void require_frame(struct solving *solving) {
+    const struct heap *heap = solving->grounder.heap;
+    const id_vector *cells = &solving->attempt->window->cells;
+    for (uint32_t i = 0; i < cells->count; i += 2) {
+        const struct field *field = heap_type(heap, cells->at[i])->stored.at[cells->at[i + 1]];
+        if (call_may_modify(&solving->execution->call, heap_cell(heap, cells->at[i], field)))
+            continue;
+        number old = field->target ? heap_bits(heap, AFTER, cells->at[i], field)
+                                   : heap_value(heap, AFTER, cells->at[i], field);
+        wire cell = ground_cell(&solving->grounder, cells->at[i], field);
+        circuit_require(&solving->circuit, circuit_equal(&solving->circuit, cell,
+                                                         circuit_constant(&solving->circuit, old)));
+    }
+}
+
+static void ground(struct solving *solving) {
+    struct execution *execution = solving->execution;
+    const struct attempt *attempt = solving->attempt;
+    circuit_start(&solving->circuit, execution->work, execution->options.disabled);
+    grounder_start(&solving->grounder, &execution->call, &solving->circuit, attempt->window);
+    for (const struct field *const *field = attempt->rearranged; field && *field; field++)
+        require_rearranged(solving, *field);
+    int ranks = !attempt->window->is_relaxation && may_break_invariants(solving) ? 3 : 2;
+    for (int rank = 0; rank < ranks; rank++)
+        FOR_EACH(clause, &execution->model->statements)
+            if (statement_is_clause(clause) && rank_of(clause) == rank &&
+                is_wanted(execution, clause))
+                ground_require(&solving->grounder, clause->term);
+    if (execution->options.disabled & TRI_FINE_GRAINED_MODIFIES && !attempt->dealt)
+        require_frame(solving);
+    ground_finish(&solving->grounder);
+    execution->statistics.windows++;
+    execution->statistics.gates += solving->circuit.gates.count - 1;
+    if (solving->grounder.slots_wanted > execution->slots_wanted)
+        execution->slots_wanted = solving->grounder.slots_wanted;
+}
+
+/* Fresh objects of one type are alike, unless a generator has placed them. Their parts are marked.
+ */
+static const uint32_t *classes_of(const struct execution *execution) {
+    const struct heap *heap = &execution->call.heap;
+    if (execution->fresh_count < 2 || execution->is_generated) return NULL;
+    uint32_t *classes = ZEROED(&execution->work->scratch, uint32_t, heap->objects.count);
+    for (uint32_t id = execution->call.old_objects; id < heap->objects.count; id++)
+        classes[id] = heap->objects.at[id].flags & OBJECT_FRESH ? heap->objects.at[id].type + 1u
+                                                                : PART_OF_FRESH;
+    return classes;
+}
+
+static bool has_open_gates(const struct propagator *propagator) {
+    FOR_EACH(id, &propagator->live) {
+        const struct gate *gate = &propagator->circuit->gates.at[*id];
+        if (gate->low < gate->high || gate->kind == GATE_CALL) return true;
+    }
+    return false;
+}
+
+/* `auto` lets the search go on for about as long as an encoding would take. Most small windows end
+ * there, and the others cost little more than with SAT alone. */
+static enum verdict run_solver(struct solving *solving) {
+    struct execution *execution = solving->execution;
+    struct propagator *propagator = &solving->propagator;
+    tri_solver solver = execution->options.solver;
+    enum verdict verdict = propagator_run(propagator);
+    if (verdict != SATISFIED || !has_open_gates(propagator)) return verdict;
+    if (solver != TRI_SOLVER_SAT) {
+        uint64_t last_step = propagator->last_step;
+        uint64_t brief = execution->work->steps + SEARCH_STEPS_AT_FIRST +
+                         (uint64_t)SEARCH_STEPS_FOR_A_GATE * propagator->live.count;
+        if (solver == TRI_SOLVER_AUTO && brief < last_step) propagator->last_step = brief;
+        verdict = search_solve(propagator,
+                               &(struct search_setting){&solving->oracle, classes_of(execution),
+                                                        &execution->statistics.decisions});
+        propagator->last_step = last_step;
+        if (verdict != UNDECIDED || solver == TRI_SOLVER_SEARCH || propagator_is_spent(propagator))
+            return verdict;
+    }
+    return sat_solve(propagator, &(struct sat_setting){&solving->oracle, &execution->options,
+                                                       &execution->statistics});
+}
+
+static uint64_t steps_from_now(const struct work *work, uint64_t steps) {
+    return steps > UINT64_MAX - work->steps ? UINT64_MAX : work->steps + steps;
+}
+
+/* Bounds alone can creep through a wide range for ever, so they get little time before a solver. */
+static enum verdict propagate_briefly(struct solving *solving) {
+    struct propagator *propagator = &solving->propagator;
+    uint64_t last_step = propagator->last_step,
+             brief = steps_from_now(solving->execution->work,
+                                    100000 + (uint64_t)400 * propagator->live.count);
+    if (brief < last_step) propagator->last_step = brief;
+    propagator_queue_all(propagator);
+    enum verdict verdict = propagator_run(propagator);
+    propagator->last_step = last_step;
+    return verdict;
+}
+
+static enum verdict solve_in_two_ranges(struct solving *solving, uint64_t effort) {
+    struct propagator *propagator = &solving->propagator;
+    propagator->last_step = steps_from_now(solving->execution->work, effort);
+    if (propagate_briefly(solving) == REFUTED) return REFUTED;
+    uint32_t trail = propagator->trail.count;
+    id_vector restricted = {0};
+    bool is_restricted = restrict_domains(&solving->grounder, propagator, &restricted);
+    enum verdict verdict = run_solver(solving);
+    if (verdict == SATISFIED || !is_restricted) return verdict;
+    propagator_undo(propagator, trail);
+    FOR_EACH(id, &restricted) solving->circuit.gates.at[*id].variable->domain = NULL;
+    if (!solving->attempt->is_whole) return UNDECIDED;
+    propagator->last_step = steps_from_now(solving->execution->work, effort);
+    propagator_queue_all(propagator);
+    return run_solver(solving);
+}
+
+static enum verdict solve(struct solving *solving) {
+    uint64_t effort = solving->attempt->effort;
+    propagator_start(&solving->propagator, &solving->circuit);
+    solving->oracle = grounder_oracle(&solving->grounder);
+    if (solving->circuit.propagates && deal_permutations(&solving->propagator)) {
+        uint64_t for_guess = solving->attempt->is_whole && solving->execution->is_thorough
+                                 ? solving->execution->options.budget / 2
+                                 : effort;
+        if (solve_in_two_ranges(solving, for_guess) == SATISFIED) return SATISFIED;
+        propagator_undo(&solving->propagator, 0);
+    }
+    return solve_in_two_ranges(solving, effort);
+}
+
+static void take_answer(const struct solving *solving) {
+    struct heap *heap = solving->grounder.heap;
+    const id_vector *cells = &solving->attempt->window->cells;
+    for (uint32_t i = 0; i < cells->count; i += 2) {
+        uint32_t cell = heap->objects.at[cells->at[i]].row + cells->at[i + 1];
+        if (solving->grounder.cells[cell])
+            heap->cells[AFTER].at[cell] =
+                (int64_t)wire_low(&solving->circuit, solving->grounder.cells[cell]);
+    }
+}
+
+static void judge_answer(struct execution *execution) {
+    const struct heap *heap = &execution->call.heap;
+    if (!heap_find_members(&execution->call.heap)) {
+        tri_status status = execution->is_generated ? TRI_BAD_GENERATOR : TRI_GAVE_UP;
+        work_fail(execution->work, status, "%s: after %s%s, %s %s", heap->model->name,
+                  execution->is_generated ? "the generator " : "solving",
+                  execution->is_generated ? execution->generator->name : "",
+                  heap->fault.field->name, heap->fault.reason);
+    }
+    const struct statement *broken = call_broken_clause(&execution->call);
+    if (broken)
+        work_fail(
+            execution->work, TRI_GAVE_UP,
+            "gave up: the solver's answer breaks \"%s\" at %s:%d, so %s", broken->name,
+            broken->site.file, broken->site.line,
+            heap->model->has_calls
+                ? "a C function may have effects, or give different results for the same reads"
+                : "there is a fault in Tritium");
+}
+
+enum verdict attempt_window(struct execution *execution, struct attempt attempt) {
+    struct solving solving;
+    solving.execution = execution;
+    solving.attempt = &attempt;
+    arena_reset(&execution->work->scratch);
+    ground(&solving);
+    enum verdict verdict = solving.circuit.is_refuted ? REFUTED : solve(&solving);
+    if (verdict == REFUTED && solving.circuit.loses_answers) verdict = UNDECIDED;
+    if (verdict == UNDECIDED)
+        execution->obstacle = solving.circuit.loses_answers ? solving.circuit.loses_answers
+                                                            : "the solver did not finish";
+    if (verdict != SATISFIED || attempt.window->is_relaxation) return verdict;
+    take_answer(&solving);
+    if (!execution->is_dropped) judge_answer(execution);
+    return SATISFIED;
+}

@@ -1,0 +1,103 @@
+/* One execution of a contract, and the steps that it goes through:
+ *
+ *     execute.c    tries each number of fresh objects, and more room in arrays if that is short
+ *     storage.c    allocates what is fresh, and commits an answer or gives it all back
+ *     generate.c   runs the generators through their choices, and arrange.c deals objects onto a
+ * shape windows.c    chooses which cells to open, starting from what seeds.c finds attempt.c
+ * grounds a window, hands it to a solver, and has the evaluator judge the answer conflict.c   finds
+ * the clauses to blame when there is none */
+#ifndef SOLVERS_EXECUTION_H
+#define SOLVERS_EXECUTION_H
+
+#include "generators/sketch.h"
+#include "solvers/ground/ground.h"
+
+#include <tritium/execute.h>
+
+struct execution {
+    struct work *work;
+    const struct tri_model *model;
+    void *arguments;
+    tri_options options;
+    tri_statistics statistics;
+
+    const bool
+        *is_dropped;  /* by statement: clauses to leave out, or NULL. Answers are then not judged */
+    bool is_thorough; /* whether the whole frame may take all the budget that is left */
+
+    struct call call;
+    VECTOR(void *) allocations; /* from the user's allocator, and not yet committed */
+    uint32_t fresh_count;
+    uint8_t *is_generated; /* by cell; NULL if no generator runs */
+    bool has_generated_links;
+    uint64_t
+        coarse_frame; /* the fields that are free on every object, without fine-grained modifies */
+
+    /* What stood in the way, so far. */
+    const char *obstacle; /* of a refutation */
+    const struct statement *generator;
+    uint32_t slots_wanted;
+};
+
+/* execute.c. Looks for an answer, and leaves it as the call's state after. */
+enum verdict execution_solve(struct execution *execution);
+
+/* storage.c. `counts` is by type, and `room` is the dead slots to offer each array that may grow.
+ */
+void storage_prepare(struct execution *execution, const uint32_t *counts, uint32_t room);
+void storage_abandon(struct execution *execution);
+void storage_commit(struct execution *execution);
+
+/* generate.c */
+enum verdict generate_and_solve(struct execution *execution);
+/* Sets the state after to that before, with `objects` in the generator's shape. */
+struct generation {
+    const struct statement *statement;
+    id_vector objects;
+};
+typedef VECTOR(struct generation) generation_vector;
+bool generate_state(struct execution *execution, const generation_vector *generations,
+                    struct choices *choices);
+
+/* user_generator.c. Runs a user's generator on real memory, copies what it wrote to the state
+ * after, and undoes it. Returns the root. */
+uint32_t run_user_generator(struct execution *execution, const struct generation *generation,
+                            struct choices *choices);
+
+/* arrange.c */
+enum verdict arrange_and_solve(struct execution *execution, generation_vector *generations,
+                               struct choices *choices);
+
+/* windows.c */
+enum verdict solve_frame(struct execution *execution);
+bool cell_is_free(const struct execution *execution, uint32_t object, const struct field *field);
+struct window window_empty(struct execution *execution);
+void window_open(struct execution *execution, struct window *window, uint32_t object,
+                 const struct field *field);
+/* Opens every free cell, or all but the old objects' keys. */
+void window_open_all(struct execution *execution, struct window *window, bool with_keys);
+
+/* seeds.c. The objects where a call's changes are likely to start; the first `*sure` are the
+ * likeliest. */
+id_vector find_seeds(struct execution *execution, uint32_t *sure);
+
+/* attempt.c */
+struct attempt {
+    const struct window *window;
+    uint64_t effort; /* steps for the solver */
+    bool is_whole;   /* the window is the whole frame, so no answer here is none at all */
+    /* For dealing objects: a field whose values among `dealt` may only be rearranged, and so on. */
+    const struct field *const *rearranged;
+    const id_vector *dealt;
+};
+enum verdict attempt_window(struct execution *execution, struct attempt attempt);
+
+/* domains.c. Limits wide variables to the values at hand. Returns false if there are none to limit.
+ */
+bool restrict_domains(const struct grounder *grounder, struct propagator *propagator,
+                      id_vector *restricted);
+
+/* conflict.c */
+tri_status explain_unsatisfiable(struct execution *execution);
+
+#endif

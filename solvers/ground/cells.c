@@ -1,0 +1,210 @@
+/* Makes variables of open cells, and lets C functions read them. */
+#include "solvers/ground/symbols.h"
+
+bool ground_is_forbidden(const struct grounder *grounder, uint32_t object) {
+    return object && (grounder->heap->objects.at[object].flags &
+                      (OBJECT_KNOWN | OBJECT_RELEASED)) != OBJECT_KNOWN;
+}
+
+static void push_option(struct grounder *grounder, struct variable option, uint32_t target,
+                        bool is_old) {
+    option.target = target;
+    option.preferred = is_old;
+    circuit_push(grounder->circuit,
+                 circuit_variable(grounder->circuit, option, (struct bounds){0, 1}));
+}
+
+static wire link_variable(struct grounder *grounder, struct variable option, uint32_t old) {
+    struct circuit *circuit = grounder->circuit;
+    const struct heap *heap = grounder->heap;
+    const id_vector *targets = &grounder->window->targets;
+    uint32_t mark = circuit_mark(circuit);
+    push_option(grounder, option, old, true);
+    if (old) push_option(grounder, option, 0, false);
+    /* Fresh objects, which come last, are the likeliest new targets. */
+    for (uint32_t i = targets->count ? targets->count : heap->objects.count; i-- > 0;) {
+        uint32_t target = targets->count ? targets->at[i] : i;
+        if (target && target != old && heap_type(heap, target) == option.field->target &&
+            !ground_is_forbidden(grounder, target))
+            push_option(grounder, option, target, false);
+    }
+    uint32_t end = circuit_mark(circuit), choice = circuit->gates.count;
+    for (uint32_t i = mark; i < end; i++) circuit_push(circuit, circuit->stack.at[i]);
+    circuit_require_at_most_one(circuit, end, true);
+    /* Links are branched on as clauses read them, and not for this constraint's sake. */
+    PUSH(grounder->arena, &grounder->choices, circuit->roots.at[--circuit->roots.count]);
+    for (uint32_t i = mark; i < end; i++) {
+        struct variable *variable = gate_at(circuit, circuit->stack.at[i])->variable;
+        variable->choice = choice;
+        circuit_push(circuit, circuit->stack.at[i]);
+        circuit_push(circuit, wire_of_small(variable->target));
+    }
+    wire link = circuit_select(circuit, end);
+    circuit->stack.count = mark;
+    return link;
+}
+
+/* A capacity rises only by reallocation. */
+static number highest_value(const struct grounder *grounder, uint32_t object,
+                            const struct field *field) {
+    FOR_EACH(array, &field->owner->stored)
+        if ((*array)->capacity == field &&
+            !call_may_resize(grounder->call, heap_block(grounder->heap, object, *array)))
+            return heap_value(grounder->heap, BEFORE, object, field);
+    return field->most;
+}
+
+static struct bounds range_of(const struct grounder *grounder, uint32_t object,
+                              const struct field *field) {
+    struct bounds range = {field->least, highest_value(grounder, object, field)};
+    FOR_EACH(array, &field->owner->stored) {
+        if ((*array)->length != field && (*array)->capacity != field) continue;
+        range.low = number_max(range.low, 0);
+        if ((*array)->fixed_extent) range.high = number_min(range.high, (*array)->fixed_extent);
+    }
+    /* An object that is no member may hold anything, and has to be able to keep it. */
+    if (grounder->heap->objects.at[object].presence[BEFORE] == PRESENT) {
+        number old = heap_value(grounder->heap, BEFORE, object, field);
+        range = (struct bounds){number_min(range.low, old), number_max(range.high, old)};
+    }
+    return range;
+}
+
+wire ground_open_cell(struct grounder *grounder, uint32_t object, const struct field *field) {
+    uint32_t cell = heap_cell(grounder->heap, object, field);
+    if (!grounder->cells[cell]) {
+        int64_t old = grounder->heap->cells[AFTER].at[cell];
+        struct variable variable = {
+            .owner = object, .field = field, .preferred = cell_value(field, old)};
+        grounder->cells[cell] = field->target ? link_variable(grounder, variable, (uint32_t)old)
+                                              : circuit_variable(grounder->circuit, variable,
+                                                                 range_of(grounder, object, field));
+    }
+    return circuit_settle(grounder->circuit, grounder->cells[cell]);
+}
+
+bool ground_define_cell(struct grounder *grounder, uint32_t object, const struct field *field,
+                        wire value) {
+    struct circuit *circuit = grounder->circuit;
+    uint32_t cell = heap_cell(grounder->heap, object, field);
+    if (!grounder->window->is_open[cell] || grounder->cells[cell]) return false;
+    for (uint32_t i = 0; field->target && i < circuit_case_count(circuit, value); i++)
+        if (ground_is_forbidden(grounder, object_of(circuit_case(circuit, value, i).value)))
+            return false;
+    grounder->cells[cell] = value;
+    if (field->target) return true;
+    struct bounds range = range_of(grounder, object, field);
+    circuit_require(circuit, circuit_at_most(circuit, circuit_constant(circuit, range.low), value));
+    circuit_require(circuit,
+                    circuit_at_most(circuit, value, circuit_constant(circuit, range.high)));
+    return true;
+}
+
+/* The snapshot has slots for only some of an array's possible growth. A longer array is left out of
+ * the problem, and the caller is told to try again with more. */
+wire ground_array_length(struct grounder *grounder, uint32_t object, const struct field *array) {
+    struct circuit *circuit = grounder->circuit;
+    wire length = array->length ? ground_cell(grounder, object, array->length)
+                                : circuit_constant(circuit, array->fixed_extent);
+    if (grounder->moment == BEFORE || !array->length ||
+        !grounder->window->is_open[heap_cell(grounder->heap, object, array->length)])
+        return length;
+    const struct block *block = heap_block(grounder->heap, object, array);
+    struct bounds bounds = wire_bounds(circuit, length);
+    if (!call_may_resize(grounder->call, block))
+        bounds.high = number_min(bounds.high, heap_capacity(grounder->heap, BEFORE, object, array));
+    if (bounds.high > block->slots.count && bounds.low <= bounds.high) {
+        number wanted = number_clamp(
+            bounds.low - heap_length(grounder->heap, BEFORE, object, array), 1, INT32_MAX);
+        if (wanted > grounder->slots_wanted) grounder->slots_wanted = (uint32_t)wanted;
+        circuit->loses_answers = "an array may have to grow further";
+    }
+    PUSH(grounder->arena, &grounder->deferred,
+         circuit_at_most(circuit, length, wire_of_small(block->slots.count)));
+    return length;
+}
+
+struct reading {
+    struct grounder *grounder;
+    enum moment moment;
+    number (*value_of)(void *solver, wire w);
+    void *solver;
+    bool met_open_cell;
+};
+
+static int64_t read_cell(void *context, uint32_t object, const struct field *field) {
+    struct reading *reading = context;
+    const struct grounder *grounder = reading->grounder;
+    uint32_t cell = heap_cell(grounder->heap, object, field);
+    bool is_open = reading->moment == AFTER && grounder->window->is_open[cell];
+    reading->met_open_cell |= is_open;
+    if (!is_open || !reading->value_of) return grounder->heap->cells[reading->moment].at[cell];
+    /* Once one value is made up the run counts for nothing, and old values are the safest to go on
+     * with. */
+    number value = reading->value_of(reading->solver, grounder->cells[cell]);
+    return value == NONE ? grounder->heap->cells[AFTER].at[cell] : (int64_t)value;
+}
+
+static bool run_function(struct reading *reading, const struct function *function,
+                         const wire *arguments, number *result) {
+    const struct circuit *circuit = reading->grounder->circuit;
+    number values[32];
+    for (uint32_t i = 0; i + 1 < function->call->fields.count; i++) {
+        values[i] = reading->value_of ? reading->value_of(reading->solver, arguments[i])
+                                      : wire_low(circuit, arguments[i]);
+        if (values[i] == NONE) return true;
+    }
+    return call_function(reading->grounder->evaluator, function, values, read_cell, reading,
+                         result);
+}
+
+static bool call_for_solver(const struct oracle *oracle, const struct gate *call,
+                            number (*value_of)(void *solver, wire w), void *solver,
+                            number *result) {
+    struct circuit *circuit = oracle->grounder->circuit;
+    struct reading reading = {oracle->grounder, call->op, value_of, solver, false};
+    bool returned = run_function(&reading, call->function, gate_inputs(circuit, call) + 1, result);
+    if (!returned) circuit->loses_answers = "a C function did not return on some states";
+    return returned;
+}
+
+struct oracle grounder_oracle(struct grounder *grounder) {
+    return (struct oracle){call_for_solver, grounder};
+}
+
+struct symbol ground_call(struct grounder *grounder, const struct term *term) {
+    struct circuit *circuit = grounder->circuit;
+    const struct function *function = term->function;
+    wire arguments[32] = {0};
+    uint32_t count = 0;
+    bool is_known = true;
+    for (const struct term *list = term->a; list; list = list->b, count++) {
+        const struct field *parameter = function->call->fields.at[count];
+        wire value = arguments[count] = ground_value(grounder, list->a);
+        is_known &= wire_is_fixed(circuit, value);
+        if (parameter->target) continue;
+        ground_needs(grounder,
+                     circuit_at_most(circuit, circuit_constant(circuit, parameter->least), value));
+        ground_needs(grounder,
+                     circuit_at_most(circuit, value, circuit_constant(circuit, parameter->most)));
+    }
+    wire guard = circuit_and(circuit, grounder->path, grounder->defined);
+    struct reading reading = {.grounder = grounder, .moment = grounder->moment};
+    number result = 0;
+    if (guard == WIRE_FALSE) return certain(WIRE_FALSE);
+    if (guard == WIRE_TRUE && is_known && run_function(&reading, function, arguments, &result) &&
+        !reading.met_open_cell)
+        return certain(circuit_constant(circuit, result));
+    grounder->needs_every_cell |= function->takes_objects;
+    uint32_t mark = circuit_mark(circuit);
+    circuit_push(circuit, guard);
+    for (uint32_t i = 0; i < count; i++) circuit_push(circuit, arguments[i]);
+    const struct field *returns = function->call->fields.at[count];
+    return certain(circuit_gate(circuit,
+                                (struct gate){.kind = GATE_CALL,
+                                              .op = grounder->moment,
+                                              .function = function,
+                                              .low = returns->least,
+                                              .high = returns->most},
+                                mark));
+}

@@ -1,0 +1,69 @@
+/* Turns a call's clauses into a circuit, for a window of cells that are open to change. */
+#ifndef SOLVERS_GROUND_GROUND_H
+#define SOLVERS_GROUND_GROUND_H
+
+#include "contracts/call.h"
+#include "solvers/circuit/groups.h"
+#include "solvers/circuit/propagator.h"
+
+struct window {
+    uint8_t *is_open;   /* by cell; the others keep the values that the state after has now */
+    id_vector cells;    /* pairs of an open cell's object and its place in the row */
+    id_vector targets;  /* where open links may point; every object if there are none */
+    bool is_relaxation; /* closures may hold anything, so only a refutation means something */
+};
+
+struct grounder {
+    struct call *call;
+    struct heap *heap;
+    struct evaluator *evaluator;
+    struct circuit *circuit;
+    struct arena *arena;
+    const struct window *window;
+    uint64_t open_fields;
+    wire *cells; /* by cell: its wire, once it has been read */
+
+    enum moment moment;
+    wire defined; /* that nothing so far was undefined */
+    wire path;    /* that evaluation comes this way; tracked only for the sake of C functions */
+    uint64_t clock;
+    struct symbolic_binding *bindings;
+    struct symbolic_memo **memos[2];
+
+    wire *member; /* by object, once worked out */
+    bool *is_certain_member;
+    VECTOR(const struct items *) rooted; /* closures that hold only members */
+    struct knots *knots;
+    wire_vector choices, deferred; /* constraints that join the roots last */
+    bool needs_every_cell;         /* a C function may read any */
+    id_vector matches;             /* scratch */
+    struct groups by_guard;        /* scratch */
+    uint32_t slots_wanted;         /* the most that an array was short of; 0 if none was */
+};
+
+void grounder_start(struct grounder *grounder, struct call *call, struct circuit *circuit,
+                    const struct window *window);
+
+/* Requires a closed formula to be defined and true. */
+void ground_require(struct grounder *grounder, const struct term *formula);
+
+/* Requires what holds of any state: no member points to a released object, and no fresh one is
+ * lost. */
+void ground_finish(struct grounder *grounder);
+
+/* The wire of a cell in the current moment. An open cell becomes a variable when first read. */
+wire ground_open_cell(struct grounder *grounder, uint32_t object, const struct field *field);
+
+static inline wire ground_cell(struct grounder *grounder, uint32_t object,
+                               const struct field *field) {
+    uint32_t cell = heap_cell(grounder->heap, object, field);
+    if (grounder->moment == AFTER && grounder->window->is_open[cell])
+        return ground_open_cell(grounder, object, field);
+    int64_t bits = grounder->heap->cells[grounder->moment].at[cell];
+    return circuit_constant(grounder->circuit,
+                            field->is_wide_unsigned ? (number)(uint64_t)bits : bits);
+}
+
+struct oracle grounder_oracle(struct grounder *grounder);
+
+#endif

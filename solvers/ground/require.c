@@ -1,0 +1,133 @@
+/* Requires formulas, taking them apart first so that what one part pins down folds the next.
+ *
+ * An equation for an open cell that nothing has read yet simply gives that cell its wire. That is
+ * how a result, a size or a parent link is solved without a variable. */
+#include "solvers/ground/symbols.h"
+
+static void require(struct grounder *grounder, const struct term *formula);
+
+static void require_wire(struct grounder *grounder, wire truth) {
+    circuit_require(grounder->circuit, grounder->defined);
+    circuit_require(grounder->circuit, truth);
+    grounder->defined = WIRE_TRUE;
+}
+
+/* The object whose open `field` the term is, or 0. */
+static uint32_t open_owner(struct grounder *grounder, const struct term *term) {
+    if (term->op != OP_FIELD || !(grounder->open_fields & field_bit(term->field))) return 0;
+    wire owner = ground_value(grounder, term->a);
+    if (!wire_is_immediate(owner) || owner == WIRE_FALSE) return 0;
+    return grounder->window->is_open[heap_cell(grounder->heap, object_of(owner), term->field)]
+               ? object_of(owner)
+               : 0;
+}
+
+static bool define_cell(struct grounder *grounder, const struct term *cell,
+                        const struct term *value) {
+    uint32_t owner = open_owner(grounder, cell);
+    if (!owner || grounder->cells[heap_cell(grounder->heap, owner, cell->field)]) return false;
+    struct symbol symbol = ground_scalar(grounder, value);
+    if (!ground_define_cell(grounder, owner, cell->field, symbol.value)) return false;
+    require_wire(grounder, cell->type ? WIRE_TRUE : symbol.present);
+    return true;
+}
+
+static void note_computed(struct grounder *grounder, const struct term *cell,
+                          const struct term *value) {
+    uint32_t owner = cell->type || value->op == OP_FIELD ? 0 : open_owner(grounder, cell);
+    wire variable = owner ? grounder->cells[heap_cell(grounder->heap, owner, cell->field)] : 0;
+    const struct gate *gate =
+        variable ? gate_of_kind(grounder->circuit, variable, GATE_VARIABLE) : NULL;
+    if (gate) gate->variable->is_computed = true;
+}
+
+static void require_if(struct grounder *grounder, wire guard, const struct term *formula) {
+    guard = wire_truth(grounder->circuit, guard);
+    if (guard == WIRE_TRUE) require(grounder, formula);
+    if (wire_is_immediate(guard)) return;
+    if (formula->op == OP_AND) {
+        require_if(grounder, guard, formula->a);
+        require_if(grounder, guard, formula->b);
+        return;
+    }
+    struct scope scope = scope_enter(grounder, guard);
+    wire truth = ground_value(grounder, formula);
+    if (formula->op == OP_EQUAL) {
+        note_computed(grounder, formula->a, formula->b);
+        note_computed(grounder, formula->b, formula->a);
+    }
+    scope_leave(grounder, scope);
+    require_wire(grounder, circuit_implies(grounder->circuit, guard, truth));
+}
+
+static void require_all(struct grounder *grounder, const struct term *all) {
+    const struct items *domain = ground_items(grounder, all->a);
+    require_wire(grounder, WIRE_TRUE);
+    /* Stored heights and sizes are defined from the leaves, which come last. */
+    bool is_backwards = all->b->op == OP_EQUAL && !all->b->a->type;
+    for (uint32_t i = 0; i < domain->all.count && !grounder->circuit->is_refuted; i++) {
+        struct symbol element =
+            domain->all.at[is_backwards ? domain->all.count - 1 - i : i].element;
+        ground_bind(grounder, all->variable, certain(element.value));
+        require_if(grounder, element.present, all->b);
+    }
+    work_spend(grounder->heap->work, (uint64_t)8 * domain->all.count);
+}
+
+static void require(struct grounder *grounder, const struct term *formula) {
+    switch (ground_is_constant(grounder, formula) ? OP_CONSTANT : formula->op) {
+    case OP_AND:
+        require(grounder, formula->a);
+        if (!grounder->circuit->is_refuted) require(grounder, formula->b);
+        return;
+    case OP_OR: {
+        wire first = ground_value(grounder, formula->a);
+        require_wire(grounder, WIRE_TRUE);
+        require_if(grounder, wire_not(first), formula->b);
+        return;
+    }
+    case OP_IF: {
+        wire condition = ground_value(grounder, formula->a);
+        require_wire(grounder, WIRE_TRUE);
+        require_if(grounder, condition, formula->b);
+        require_if(grounder, wire_not(condition), formula->c);
+        return;
+    }
+    case OP_LET:
+        ground_bind(grounder, formula->variable, ground_scalar(grounder, formula->a));
+        require(grounder, formula->b);
+        return;
+    case OP_ALL: require_all(grounder, formula); return;
+    case OP_SAME:
+    case OP_TREE: require_wire(grounder, ground_aggregate(grounder, formula, true).value); return;
+    case OP_EQUAL:
+        if (grounder->circuit->propagates && (define_cell(grounder, formula->a, formula->b) ||
+                                              define_cell(grounder, formula->b, formula->a)))
+            return;
+        require_wire(grounder, ground_value(grounder, formula));
+        note_computed(grounder, formula->a, formula->b);
+        note_computed(grounder, formula->b, formula->a);
+        return;
+    default: require_wire(grounder, ground_value(grounder, formula));
+    }
+}
+
+void ground_require(struct grounder *grounder, const struct term *formula) {
+    if (!grounder->circuit->is_refuted) require(grounder, formula);
+}
+
+void ground_finish(struct grounder *grounder) {
+    struct circuit *circuit = grounder->circuit;
+    const id_vector *open = &grounder->window->cells;
+    if (circuit->is_refuted) return;
+    if (!grounder->window->is_relaxation) ground_require_whole_heap(grounder);
+    for (uint32_t i = 0; grounder->needs_every_cell && i < open->count; i += 2)
+        ground_cell(grounder, open->at[i],
+                    heap_type(grounder->heap, open->at[i])->stored.at[open->at[i + 1]]);
+    FOR_EACH(truth, &grounder->deferred) circuit_require(circuit, *truth);
+    FOR_EACH(choice, &grounder->choices) PUSH(grounder->arena, &circuit->roots, *choice);
+    for (uint32_t i = 0; i < open->count; i += 2) {
+        wire value = grounder->cells[grounder->heap->objects.at[open->at[i]].row + open->at[i + 1]];
+        if (value && !wire_is_fixed(circuit, value)) PUSH(grounder->arena, &circuit->roots, value);
+    }
+}

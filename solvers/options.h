@@ -1,0 +1,11 @@
+/* Where a thread's options and statistics live. */
+#ifndef SOLVERS_OPTIONS_H
+#define SOLVERS_OPTIONS_H
+
+#include <tritium/execute.h>
+
+/* This thread's options, with each default spelt out. */
+tri_options options_in_force(void);
+void options_keep_statistics(const tri_statistics *statistics);
+
+#endif

@@ -1,0 +1,204 @@
+/* Chooses which objects the solver may change next.
+ *
+ * Most operations touch a few nodes near their argument, so the seeds go first. After them come
+ * several families of regions, all sorted by size: balls that slide up the path from the seeds,
+ * ever longer ends of that path, and the spines below the seeds. Nothing here knows what a link
+ * means. */
+#include "solvers/schedule.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_SLIDE = 48, LARGEST_REGION = 96 };
+
+static struct arena *arena_of(const struct schedule *schedule) {
+    return &schedule->execution->work->lasting;
+}
+static const struct heap *heap_of(const struct schedule *schedule) {
+    return &schedule->execution->call.heap;
+}
+
+static void find_layout(struct schedule *schedule) {
+    const struct heap *heap = heap_of(schedule);
+    struct arena *arena = arena_of(schedule);
+    struct layout *layout = &schedule->layout;
+    layout->parent = ZEROED(arena, uint32_t, heap->objects.count);
+    layout->depth = ZEROED(arena, uint32_t, heap->objects.count);
+    /* Members are listed breadth first, so the first to point at one is its parent. */
+    FOR_EACH(member, &heap->members[BEFORE]) {
+        FOR_EACH(field, &heap_type(heap, *member)->stored) {
+            struct targets targets;
+            heap_targets(heap, BEFORE, *member, *field, &targets);
+            for (uint32_t i = 0; i < targets.count; i++) {
+                if (layout->parent[targets.at[i]]) continue;
+                layout->parent[targets.at[i]] = *member;
+                layout->depth[targets.at[i]] = layout->depth[*member] + 1;
+            }
+        }
+    }
+}
+
+const struct layout *schedule_layout(struct schedule *schedule) {
+    if (!schedule->layout.parent) find_layout(schedule);
+    return &schedule->layout;
+}
+
+static void include(struct schedule *schedule, struct region *region, uint32_t object) {
+    if (object <= CALL_OBJECT || schedule->marks[object] == schedule->mark ||
+        !(heap_of(schedule)->objects.at[object].flags & OBJECT_KNOWN))
+        return;
+    schedule->marks[object] = schedule->mark;
+    PUSH(arena_of(schedule), &region->objects, object);
+}
+
+static struct region with_seeds(struct schedule *schedule, uint32_t count) {
+    struct region region = {.order = schedule->regions.count};
+    schedule->mark++;
+    for (uint32_t i = 0; i < count; i++) include(schedule, &region, schedule->seeds.at[i]);
+    return region;
+}
+
+/* Adds the region that was built last, unless it is one that is there already. */
+static void offer(struct schedule *schedule, struct region region) {
+    FOR_EACH(known, &schedule->regions) {
+        bool is_same = known->objects.count == region.objects.count;
+        for (uint32_t i = 0; is_same && i < known->objects.count; i++)
+            is_same = schedule->marks[known->objects.at[i]] == schedule->mark;
+        if (is_same) return;
+    }
+    if (region.objects.count <= LARGEST_REGION + schedule->seeds.count)
+        PUSH(arena_of(schedule), &schedule->regions, region);
+}
+
+static uint32_t link_of(const struct schedule *schedule, uint32_t object,
+                        const struct field *field) {
+    return field->kind == TRI_FIELD_LINK
+               ? (uint32_t)heap_bits(heap_of(schedule), BEFORE, object, field)
+               : 0;
+}
+
+static uint32_t child_of(const struct schedule *schedule, uint32_t object,
+                         const struct field *field) {
+    uint32_t target = link_of(schedule, object, field);
+    return target && schedule->layout.depth[target] > schedule->layout.depth[object] ? target : 0;
+}
+
+static void include_ball(struct schedule *schedule, struct region *region, uint32_t centre,
+                         uint32_t radius, bool goes_up) {
+    if (centre <= CALL_OBJECT || region->objects.count > 2 * LARGEST_REGION) return;
+    include(schedule, region, centre);
+    if (!radius) return;
+    if (goes_up) include_ball(schedule, region, schedule->layout.parent[centre], radius - 1, true);
+    FOR_EACH(field, &heap_type(heap_of(schedule), centre)->stored)
+        if (link_of(schedule, centre, *field) != schedule->layout.parent[centre])
+            include_ball(schedule, region, link_of(schedule, centre, *field), radius - 1, false);
+}
+
+static struct region around_seeds(struct schedule *schedule, uint32_t radius) {
+    struct region region = with_seeds(schedule, schedule->seeds.count);
+    FOR_EACH(seed, &schedule->seeds) include_ball(schedule, &region, *seed, radius, true);
+    return region;
+}
+
+/* The last `length` objects on the path to each seed, each with a ball of what is below it. */
+static struct region path_ends(struct schedule *schedule, uint32_t length, uint32_t radius) {
+    struct region region = with_seeds(schedule, schedule->seeds.count);
+    FOR_EACH(seed, &schedule->seeds)
+        for (uint32_t object = *seed, left = length + 1; object && left;
+             object = schedule->layout.parent[object], left--)
+            include_ball(schedule, &region, object, radius, false);
+    return region;
+}
+
+/* The paths that join the seeds to each other. */
+static struct region between_seeds(struct schedule *schedule) {
+    const struct layout *layout = &schedule->layout;
+    struct region region = with_seeds(schedule, schedule->seeds.count);
+    FOR_EACH(seed, &schedule->seeds) {
+        for (uint32_t *other = schedule->seeds.at; other < seed && other < schedule->seeds.at + 8;
+             other++) {
+            for (uint32_t a = *seed, b = *other; a != b && layout->parent[a] && layout->parent[b] &&
+                                                 region.objects.count <= LARGEST_REGION;) {
+                uint32_t *deeper = layout->depth[a] > layout->depth[b] ? &a : &b;
+                include(schedule, &region, *deeper = layout->parent[*deeper]);
+            }
+        }
+    }
+    return region;
+}
+
+/* From each child of the first `count` seeds, `length` steps along one link. */
+static struct region spines(struct schedule *schedule, uint32_t count, const struct field *along,
+                            uint32_t length) {
+    struct region region = with_seeds(schedule, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t seed = schedule->seeds.at[i];
+        FOR_EACH(first, &heap_type(heap_of(schedule), seed)->stored) {
+            uint32_t object = child_of(schedule, seed, *first);
+            for (uint32_t left = length;
+                 object && left && heap_type(heap_of(schedule), object) == along->owner; left--) {
+                include(schedule, &region, object);
+                object = child_of(schedule, object, along);
+            }
+        }
+    }
+    return region;
+}
+
+static void offer_slides(struct schedule *schedule, uint32_t radius) {
+    for (uint32_t step = 0; step < LONGEST_SLIDE; step++) {
+        for (uint32_t i = 0; i < schedule->seeds.count && i < 8; i++) {
+            uint32_t centre = schedule->seeds.at[i];
+            for (uint32_t up = 0; up < step; up++) centre = schedule->layout.parent[centre];
+            if (centre <= CALL_OBJECT) continue;
+            struct region region = with_seeds(schedule, schedule->seeds.count);
+            include_ball(schedule, &region, centre, radius, true);
+            offer(schedule, region);
+        }
+    }
+}
+
+/* A region that is a few objects larger does not overtake one from an earlier, likelier family. */
+static int by_size(const void *a, const void *b) {
+    const struct region *x = a, *y = b;
+    uint32_t of_x = x->objects.count / 4, of_y = y->objects.count / 4;
+    return of_x != of_y ? (of_x > of_y) - (of_x < of_y)
+                        : (x->order > y->order) - (x->order < y->order);
+}
+
+static void complete(struct schedule *schedule) {
+    uint32_t first = schedule->regions.count;
+    schedule->is_complete = true;
+    schedule_layout(schedule);
+    offer(schedule, path_ends(schedule, 1, 0));
+    offer(schedule, around_seeds(schedule, 1));
+    offer(schedule, between_seeds(schedule));
+    offer_slides(schedule, 1);
+    for (uint32_t length = 2; length <= LARGEST_REGION; length *= 2) {
+        offer(schedule, path_ends(schedule, length, 0));
+        FOR_EACH(type, &heap_of(schedule)->model->types)
+            FOR_EACH(field, &(*type)->stored)
+                if ((*field)->kind == TRI_FIELD_LINK && (*field)->target == *type)
+                    offer(schedule, spines(schedule, schedule->sure, *field, length));
+    }
+    offer_slides(schedule, 2);
+    for (uint32_t size = 2; size <= LARGEST_REGION; size *= 2) {
+        offer(schedule, path_ends(schedule, size, 1));
+        if (size <= 32) offer(schedule, around_seeds(schedule, size));
+    }
+    qsort(schedule->regions.at + first, schedule->regions.count - first, sizeof(struct region),
+          by_size);
+}
+
+void schedule_start(struct schedule *schedule, struct execution *execution) {
+    *schedule = (struct schedule){.execution = execution};
+    schedule->seeds = find_seeds(execution, &schedule->sure);
+    schedule->marks = ZEROED(arena_of(schedule), uint32_t, heap_of(schedule)->objects.count);
+    offer(schedule, with_seeds(schedule, schedule->sure));
+    offer(schedule, with_seeds(schedule, schedule->seeds.count));
+}
+
+const struct region *schedule_next(struct schedule *schedule) {
+    if (schedule->next == schedule->regions.count && !schedule->is_complete) complete(schedule);
+    return schedule->next < schedule->regions.count ? &schedule->regions.at[schedule->next++]
+                                                    : NULL;
+}

@@ -1,0 +1,159 @@
+/* Finds where a call's changes are likely to start, from the formula and the arguments alone. */
+#include "solvers/execution.h"
+
+enum { MOST_EQUAL = 2 };
+
+struct finder {
+    struct call *call;
+    const struct heap *heap;
+    id_vector seeds;
+    bool has_mismatch;
+};
+
+static void add_seed(struct finder *finder, number object) {
+    if (object <= CALL_OBJECT || !(finder->heap->objects.at[object].flags & OBJECT_KNOWN)) return;
+    if (finder->seeds.count <= 64)
+        FOR_EACH(seed, &finder->seeds)
+            if (*seed == object) return;
+    PUSH(&finder->heap->work->lasting, &finder->seeds, (uint32_t)object);
+}
+
+static const struct collection *as_things_stand(struct finder *finder, const struct term *term) {
+    finder->call->evaluator.moment = AFTER;
+    finder->call->evaluator.undefined = NULL;
+    return evaluate_collection(&finder->call->evaluator, term);
+}
+
+/* A sequence that has to equal another changes between their common start and their common end. */
+static void add_mismatch(struct finder *finder, const struct term *side, const struct term *other) {
+    const struct term *holders = side;
+    while (holders->op == OP_JOIN) holders = holders->a;
+    if ((holders->op != OP_ALONG && holders->op != OP_SLOTS && holders->op != OP_RECURSIVE) ||
+        !holders->type || holders->reads == UINT64_MAX)
+        return;
+    if (other->reads == UINT64_MAX && !other->type) return;
+    const struct collection *objects = as_things_stand(finder, holders),
+                            *now = as_things_stand(finder, side),
+                            *wanted = as_things_stand(finder, other);
+    uint32_t shorter = now->count < wanted->count ? now->count : wanted->count, front = 0, back = 0;
+    while (front < shorter && collection_at(now, front) == collection_at(wanted, front)) front++;
+    while (front + back < shorter && collection_at(now, now->count - 1 - back) ==
+                                         collection_at(wanted, wanted->count - 1 - back))
+        back++;
+    if (objects->count != now->count || (front == now->count && front == wanted->count)) return;
+    const int64_t ends[] = {(int64_t)front - 1, front, (int64_t)now->count - back - 1,
+                            now->count - back};
+    for (int i = 0; i < 4; i++)
+        if (ends[i] >= 0 && ends[i] < objects->count)
+            add_seed(finder, collection_at(objects, (uint32_t)ends[i]));
+    finder->has_mismatch = true;
+}
+
+/* The objects that a postcondition picks out of the old state, and where its sequences differ. */
+static void add_named(struct finder *finder, const struct term *term) {
+    if (!term) return;
+    if (term->op == OP_OLD && term->type && term->shape == SHAPE_SCALAR && !term->free_count) {
+        finder->call->evaluator.undefined = NULL;
+        add_seed(finder, evaluate(&finder->call->evaluator, term));
+    }
+    if (term->op == OP_SAME && term->a->shape == SHAPE_SEQ && !term->free_count) {
+        add_mismatch(finder, term->a, term->b);
+        add_mismatch(finder, term->b, term->a);
+    }
+    if (term->op == OP_OLD) return;
+    add_named(finder, term->a);
+    add_named(finder, term->b);
+    add_named(finder, term->c);
+}
+
+/* The objects whose key is `value`, and those with the nearest keys on either side. */
+static void add_near_key(struct finder *finder, const struct field *key, number value,
+                         bool wants_equal) {
+    const struct heap *heap = finder->heap;
+    uint32_t below = 0, above = 0, equal = 0;
+    number highest = -NUMBER_LIMIT, lowest = NUMBER_LIMIT;
+    FOR_EACH(member, &heap->members[BEFORE]) {
+        if (heap->objects.at[*member].type != key->owner->id) continue;
+        number here = heap_value(heap, BEFORE, *member, key);
+        if (here == value && wants_equal && equal++ < MOST_EQUAL) add_seed(finder, *member);
+        if (here < value && here > highest) highest = here, below = *member;
+        if (here > value && here < lowest) lowest = here, above = *member;
+    }
+    add_seed(finder, below);
+    add_seed(finder, above);
+}
+
+/* Keys are sought for the arguments that are integers, and for the objects that come or go. */
+static void add_near_keys(struct finder *finder, const struct field *key, uint32_t moving) {
+    const struct heap *heap = finder->heap;
+    FOR_EACH(argument, &heap->model->call->stored) {
+        if ((*argument)->target || (*argument)->global || (*argument)->is_bool ||
+            (*argument)->passing & (TRI_PASS_OUT | TRI_PASS_RESULT))
+            continue;
+        add_near_key(finder, key, heap_value(heap, BEFORE, CALL_OBJECT, *argument), true);
+        if (finder->seeds.count > moving) return;
+    }
+    for (uint32_t i = 0; i < moving && i < 4; i++)
+        if (finder->seeds.at[i] < finder->call->old_objects &&
+            heap_type(heap, finder->seeds.at[i]) == key->owner)
+            add_near_key(finder, key, heap_value(heap, BEFORE, finder->seeds.at[i], key), true);
+}
+
+/* The field that orders a type: the first that invariants compare, with keys preferred. */
+static bool is_compared(const struct term *term, const struct field *field) {
+    if (!term) return false;
+    if (term->op == OP_LESS && term_mentions(term->a, field) && term_mentions(term->b, field))
+        return true;
+    if (term->op == OP_LET && term_mentions(term->a, field) && term->b->op == OP_LET) return true;
+    if (term->op == OP_CALL) return true;
+    return is_compared(term->a, field) || is_compared(term->b, field) ||
+           is_compared(term->c, field);
+}
+
+static const struct field *key_of(const struct finder *finder, const struct type *type) {
+    const struct field *best = NULL;
+    int best_score = 0;
+    FOR_EACH(field, &type->stored) {
+        if ((*field)->kind != TRI_FIELD_INTEGER || (*field)->is_bool) continue;
+        bool is_ordered = false;
+        FOR_EACH(clause, &finder->heap->model->statements)
+            is_ordered |= clause->kind == STATEMENT_INVARIANT && is_compared(clause->term, *field);
+        int score = 2 * (*field)->is_key + is_ordered;
+        if (score > best_score) best = *field, best_score = score;
+    }
+    return best;
+}
+
+id_vector find_seeds(struct execution *execution, uint32_t *sure) {
+    struct finder finder = {.call = &execution->call, .heap = &execution->call.heap};
+    const struct heap *heap = finder.heap;
+    bool has_released = false;
+    for (uint32_t id = CALL_OBJECT + 1; id < heap->objects.count; id++) {
+        if (heap->objects.at[id].flags & (OBJECT_FRESH | OBJECT_RELEASED)) add_seed(&finder, id);
+        has_released |= heap->objects.at[id].flags & OBJECT_RELEASED;
+    }
+    FOR_EACH(argument, &heap->model->call->stored) {
+        uint32_t object = (uint32_t)heap_bits(heap, BEFORE, CALL_OBJECT, *argument);
+        bool is_alone = true;
+        for (uint32_t id = CALL_OBJECT + 1;
+             (*argument)->target && is_alone && id < heap->objects.count; id++)
+            is_alone = id == object || heap_type(heap, id) != (*argument)->target;
+        /* A header is opened with every window, and a root passed by address is no more than that.
+         */
+        if ((*argument)->target && !is_alone && !field_is_output(*argument))
+            add_seed(&finder, object);
+    }
+    uint32_t moving = finder.seeds.count;
+    evaluator_forget(&execution->call.evaluator, AFTER);
+    FOR_EACH(clause, &heap->model->statements)
+        if (clause->kind == STATEMENT_ENSURES && call_applies(&execution->call, clause))
+            add_named(&finder, clause->term);
+    *sure = finder.seeds.count;
+    FOR_EACH(type, &heap->model->types) {
+        const struct field *key =
+            finder.has_mismatch || *type == heap->model->call ? NULL : key_of(&finder, *type);
+        if (key) add_near_keys(&finder, key, moving);
+    }
+    if (!has_released) *sure = finder.seeds.count;
+    return finder.seeds;
+}

@@ -1,0 +1,263 @@
+/* Solves a frame through windows: most cells keep their old values, so the circuit folds, and a few
+ * are open. The last window is the whole frame, which keeps the solver complete. */
+#include "solvers/schedule.h"
+
+enum {
+    WINDOW_EFFORT = 1500000,
+    THOROUGH_FACTOR = 20,
+    LARGEST_QUICK_FRAME = 20000,
+    MOST_HEADERS = 2,
+    MOST_PARTS = 16,
+    RELAXATION_AFTER = 4
+};
+
+bool cell_is_free(const struct execution *execution, uint32_t object, const struct field *field) {
+    const struct call *call = &execution->call;
+    uint32_t cell = heap_cell(&call->heap, object, field);
+    if (field->kind > TRI_FIELD_LINK || (execution->is_generated && execution->is_generated[cell]))
+        return false;
+    if ((call->heap.objects.at[object].flags & (OBJECT_KNOWN | OBJECT_RELEASED)) != OBJECT_KNOWN)
+        return false;
+    return call_may_modify(call, cell) ||
+           (object != CALL_OBJECT && execution->coarse_frame & field_bit(field));
+}
+
+struct window window_empty(struct execution *execution) {
+    return (struct window){.is_open = ZEROED(&execution->work->lasting, uint8_t,
+                                             execution->call.heap.cells[AFTER].count)};
+}
+
+static void window_clear(const struct heap *heap, struct window *window) {
+    for (uint32_t i = 0; i < window->cells.count; i += 2)
+        window->is_open[heap->objects.at[window->cells.at[i]].row + window->cells.at[i + 1]] =
+            false;
+    window->cells.count = window->targets.count = 0;
+}
+
+void window_open(struct execution *execution, struct window *window, uint32_t object,
+                 const struct field *field) {
+    uint32_t cell = heap_cell(&execution->call.heap, object, field);
+    if (window->is_open[cell]) return;
+    window->is_open[cell] = true;
+    RESERVE(&execution->work->lasting, &window->cells, (size_t)window->cells.count + 2);
+    window->cells.at[window->cells.count++] = object;
+    window->cells.at[window->cells.count++] = field->cell;
+}
+
+static bool is_old_key(const struct execution *execution, uint32_t object,
+                       const struct field *field) {
+    return field->is_key && object < execution->call.old_objects;
+}
+
+enum { OPEN_LINKS = 1, OPEN_SCALARS = 2, OPEN_KEYS = 4 };
+
+static void open_object(struct execution *execution, struct window *window, uint32_t object,
+                        unsigned what) {
+    FOR_EACH(field, &heap_type(&execution->call.heap, object)->stored)
+        if (what & ((*field)->target                        ? OPEN_LINKS
+                    : is_old_key(execution, object, *field) ? OPEN_KEYS
+                                                            : OPEN_SCALARS) &&
+            cell_is_free(execution, object, *field))
+            window_open(execution, window, object, *field);
+}
+
+void window_open_all(struct execution *execution, struct window *window, bool with_keys) {
+    for (uint32_t object = CALL_OBJECT; object < execution->call.heap.objects.count; object++)
+        open_object(execution, window, object,
+                    OPEN_LINKS | OPEN_SCALARS | (with_keys ? OPEN_KEYS : 0));
+}
+
+/* What the whole frame holds. */
+struct frame {
+    uint32_t cells, links, keys, scalars; /* the last two on old objects of a type that has many */
+    uint32_t *population;                 /* by type */
+};
+
+static struct frame measure_frame(struct execution *execution) {
+    const struct heap *heap = &execution->call.heap;
+    struct frame frame = {
+        .population = ZEROED(&execution->work->lasting, uint32_t, heap->model->types.count)};
+    for (uint32_t object = CALL_OBJECT; object < heap->objects.count; object++)
+        frame.population[heap->objects.at[object].type]++;
+    for (uint32_t object = CALL_OBJECT; object < heap->objects.count; object++) {
+        bool is_common = object < execution->call.old_objects &&
+                         frame.population[heap->objects.at[object].type] > MOST_HEADERS;
+        FOR_EACH(field, &heap_type(heap, object)->stored) {
+            if (!cell_is_free(execution, object, *field)) continue;
+            frame.cells++;
+            frame.links += (*field)->target != NULL;
+            frame.keys += is_old_key(execution, object, *field);
+            frame.scalars += is_common && !(*field)->target && !(*field)->is_key;
+        }
+    }
+    return frame;
+}
+
+static void add_target(struct schedule *schedule, struct window *window, uint32_t object) {
+    if (!object || schedule->marks[object] == schedule->mark) return;
+    schedule->marks[object] = schedule->mark;
+    PUSH(&schedule->execution->work->lasting, &window->targets, object);
+}
+
+/* Heights and colours change along the whole path, and colours also beside it. */
+static void open_paths(struct schedule *schedule, const struct region *region,
+                       struct window *window) {
+    struct execution *execution = schedule->execution;
+    const struct heap *heap = &execution->call.heap;
+    const uint32_t *parent = schedule_layout(schedule)->parent;
+    schedule->mark++;
+    FOR_EACH(start, &region->objects) {
+        for (uint32_t object = *start;
+             object > CALL_OBJECT && schedule->marks[object] != schedule->mark;
+             object = parent[object]) {
+            schedule->marks[object] = schedule->mark;
+            open_object(execution, window, object, OPEN_SCALARS);
+            FOR_EACH(field, &heap_type(heap, object)->stored) {
+                uint32_t child = (*field)->kind == TRI_FIELD_LINK
+                                     ? (uint32_t)heap_bits(heap, BEFORE, object, *field)
+                                     : 0;
+                if (child) open_object(execution, window, child, OPEN_SCALARS);
+            }
+        }
+    }
+}
+
+/* What is inside a node, such as an array of children, opens with it. A header's arrays are too
+ * long. */
+static void open_with_parts(struct schedule *schedule, const struct frame *frame,
+                            struct window *window, uint32_t object) {
+    const struct heap *heap = &schedule->execution->call.heap;
+    add_target(schedule, window, object);
+    open_object(schedule->execution, window, object,
+                OPEN_LINKS | OPEN_SCALARS | (frame->links ? 0 : OPEN_KEYS));
+    FOR_EACH(field, &heap_type(heap, object)->stored) {
+        struct targets parts = {0};
+        if ((*field)->kind > TRI_FIELD_LINK) heap_targets(heap, BEFORE, object, *field, &parts);
+        for (uint32_t i = 0; i < parts.count && parts.count <= MOST_PARTS; i++)
+            open_with_parts(schedule, frame, window, parts.at[i]);
+    }
+}
+
+/* Open links may point to the region's objects, and to whatever an open link pointed to before. */
+static void open_region(struct schedule *schedule, const struct frame *frame,
+                        const struct region *region, struct window *window) {
+    struct execution *execution = schedule->execution;
+    const struct heap *heap = &execution->call.heap;
+    window_clear(heap, window);
+    if (frame->scalars) open_paths(schedule, region, window);
+    schedule->mark++;
+    PUSH(&execution->work->lasting, &window->targets, 0);
+    FOR_EACH(object, &region->objects) open_with_parts(schedule, frame, window, *object);
+    for (uint32_t object = CALL_OBJECT; object < heap->objects.count; object++) {
+        bool is_header = frame->population[heap->objects.at[object].type] <= MOST_HEADERS;
+        bool keeps_links =
+            schedule->next <= 1 && object != CALL_OBJECT && object < execution->call.old_objects;
+        if (is_header || object >= execution->call.old_objects)
+            open_object(execution, window, object, OPEN_SCALARS | (keeps_links ? 0 : OPEN_LINKS));
+        for (uint32_t i = 0; frame->links && i < heap_type(heap, object)->stored.count; i++) {
+            const struct field *field = heap_type(heap, object)->stored.at[i];
+            uint32_t target = field->kind == TRI_FIELD_LINK
+                                  ? (uint32_t)heap_bits(heap, BEFORE, object, field)
+                                  : 0;
+            if ((target ? schedule->marks[target] == schedule->mark : is_header && field->target) &&
+                cell_is_free(execution, object, field))
+                window_open(execution, window, object, field);
+        }
+    }
+    for (uint32_t i = 0; i < window->cells.count; i += 2) {
+        const struct field *field =
+            heap_type(heap, window->cells.at[i])->stored.at[window->cells.at[i + 1]];
+        if (field->target)
+            add_target(schedule, window,
+                       (uint32_t)heap_bits(heap, BEFORE, window->cells.at[i], field));
+    }
+}
+
+static enum verdict attempt_whole(struct execution *execution, const struct frame *frame,
+                                  struct window *window, bool with_keys) {
+    window_clear(&execution->call.heap, window);
+    window_open_all(execution, window, with_keys);
+    bool is_last = with_keys || !frame->keys;
+    uint64_t effort = (uint64_t)WINDOW_EFFORT + (uint64_t)1000 * window->cells.count;
+    if (execution->is_thorough) effort = is_last ? UINT64_MAX : execution->options.budget / 4;
+    return attempt_window(
+        execution, (struct attempt){.window = window, .effort = effort, .is_whole = is_last});
+}
+
+struct relaxation {
+    struct execution *execution;
+    struct window *window;
+};
+
+static tri_status refute_relaxation(struct work *work, void *context) {
+    const struct relaxation *relaxation = context;
+    struct attempt attempt = {
+        .window = relaxation->window, .effort = work->budget - work->steps, .is_whole = true};
+    return attempt_window(relaxation->execution, attempt) == REFUTED ? TRI_UNSATISFIABLE
+                                                                     : TRI_GAVE_UP;
+}
+
+/* Whether the postconditions fail whatever closures hold, which takes linear time to see. */
+static bool is_plainly_false(struct execution *execution, struct window *window) {
+    struct work *work = execution->work;
+    uint64_t budget = work->budget,
+             brief = work->steps + 20000 + (uint64_t)400 * execution->call.heap.objects.count;
+    window_clear(&execution->call.heap, window);
+    window_open_all(execution, window, true);
+    window->is_relaxation = true;
+    work->budget = brief < budget ? brief : budget;
+    work->next_look = 0;
+    tri_status status = work_try(work, refute_relaxation, &(struct relaxation){execution, window});
+    work->budget = budget;
+    work->next_look = 0;
+    window->is_relaxation = false;
+    return status == TRI_UNSATISFIABLE;
+}
+
+/* Returns UNDECIDED if the whole frame remains to be tried. */
+static enum verdict try_windows(struct execution *execution, const struct frame *frame,
+                                struct window *window) {
+    struct schedule schedule;
+    schedule_start(&schedule, execution);
+    uint64_t effort = (uint64_t)WINDOW_EFFORT * (execution->is_thorough ? THOROUGH_FACTOR : 1);
+    for (const struct region *region; (region = schedule_next(&schedule));) {
+        open_region(&schedule, frame, region, window);
+        if (window->cells.count / 2 >= frame->cells - (frame->links ? frame->keys : 0)) continue;
+        if (attempt_window(execution, (struct attempt){.window = window, .effort = effort}) ==
+            SATISFIED)
+            return SATISFIED;
+        if (!frame->links) break;
+        if (schedule.next == RELAXATION_AFTER && !execution->is_thorough &&
+            is_plainly_false(execution, window))
+            return REFUTED;
+    }
+    return UNDECIDED;
+}
+
+static uint64_t coarse_frame(const struct execution *execution) {
+    uint64_t fields = 0;
+    FOR_EACH(statement, &execution->model->statements)
+        if (statement->kind == STATEMENT_MODIFIES && call_applies(&execution->call, statement))
+            fields |= field_bit(statement->field);
+    return fields;
+}
+
+enum verdict solve_frame(struct execution *execution) {
+    execution->coarse_frame =
+        execution->options.disabled & TRI_FINE_GRAINED_MODIFIES ? coarse_frame(execution) : 0;
+    struct window window = window_empty(execution);
+    struct frame frame = {0};
+    if (execution->has_generated_links) return attempt_whole(execution, &frame, &window, true);
+    frame = measure_frame(execution);
+    if (!(execution->options.disabled & TRI_WINDOWS) && (frame.links > 1 || frame.keys > 1)) {
+        enum verdict verdict = try_windows(execution, &frame, &window);
+        if (verdict != UNDECIDED) return verdict;
+    }
+    execution->obstacle = "the whole frame is too large";
+    if (!execution->is_thorough &&
+        (uint64_t)frame.links * execution->call.heap.objects.count > LARGEST_QUICK_FRAME)
+        return UNDECIDED;
+    if (frame.keys && frame.links && attempt_whole(execution, &frame, &window, false) == SATISFIED)
+        return SATISFIED;
+    return attempt_whole(execution, &frame, &window, true);
+}

@@ -8,6 +8,12 @@
 
 /* X(name, arguments, what it does). Command `name` is `command_name` in cli/name.c. */
 #define COMMANDS(X)                                                                               \
+    X(list, "", "Names the structures")                                                           \
+    X(run,                                                                                        \
+      "STRUCTURE FILE [--implementation|--check] [--solver auto|search|sat]\n"                    \
+      "        [--no-generator] [--budget STEPS] [--deadline SECONDS] [--memory-limit MIB]\n"     \
+      "        [--disable OPTIMISATION,...] [--stats] [--dimacs FILE]",                           \
+      "Performs each operation in a file by executing its contract")                              \
     X(ltl, "FORMULA [--hoa|--dot|--c [--prefix NAME]] [--json]",                                  \
       "Translates a temporal formula to its automaton or its monitor")                            \
     X(monitor, "FORMULA FILE [--verdicts|--json] [--finite]", "Checks a CSV trace")               \

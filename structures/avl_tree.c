@@ -4,6 +4,8 @@
 #include "structures/memory.h"
 #include "structures/search_tree.h"
 
+#include <assert.h>
+
 static int height(const struct avl_node *node) { return node ? node->height : 0; }
 static int lean(const struct avl_node *node) { return height(node->right) - height(node->left); }
 
@@ -27,9 +29,11 @@ static void lift(struct avl_node **link, bool right) {
 
 static void rebalance(struct avl_node **link) {
     measure(*link);
-    if (abs(lean(*link)) < 2) return;
-    bool right = lean(*link) > 0;
+    int excess = lean(*link);
+    if (abs(excess) < 2) return;
+    bool right = excess > 0;
     struct avl_node **taller = child(*link, right);
+    assert(*taller);
     if (lean(*taller) == (right ? -1 : 1)) lift(taller, !right);
     lift(link, right);
 }

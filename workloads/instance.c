@@ -69,6 +69,7 @@ static tri_status run_unchecked(tri_routine *contract, tri_any_function *functio
 }
 
 static tri_runner *const runners[] = {
+    [TRI_MODE_EXECUTE] = tri_execute_,
     [TRI_MODE_IMPLEMENTATION] = run_unchecked,
     [TRI_MODE_CHECK] = check_call_always,
 };
@@ -79,7 +80,7 @@ tri_status tri_can_perform(const tri_structure *structure, tri_mode mode, tri_ve
     if (verb == TRI_VERB_PRINT ? !structure->each_key : !structure->methods[verb].contract)
         return status_fail(TRI_BAD_INPUT, "%s has no operation \"%s\"", structure->name,
                            tri_verb_name(verb));
-    if (verb != TRI_VERB_PRINT && !structure->methods[verb].function)
+    if (mode != TRI_MODE_EXECUTE && verb != TRI_VERB_PRINT && !structure->methods[verb].function)
         return status_fail(TRI_BAD_INPUT, "%s has a contract for \"%s\", but no implementation",
                            structure->name, tri_verb_name(verb));
     return TRI_OK;
@@ -94,8 +95,8 @@ tri_status tri_perform(tri_instance *instance, tri_mode mode, tri_operation oper
     const tri_method *method = &instance->structure->methods[operation.verb];
     bool truth, is_get = operation.verb == TRI_VERB_GET;
     int value = is_get ? 0 : operation.value;
-    status = method->call(runners[mode], method->function, instance->object, operation.key, &value,
-                          &truth);
+    tri_any_function *function = mode == TRI_MODE_EXECUTE ? NULL : method->function;
+    status = method->call(runners[mode], function, instance->object, operation.key, &value, &truth);
     if (status == TRI_OK)
         *answer = (tri_answer){.truth = truth, .value = is_get && truth ? value : 0};
     return status;

@@ -88,6 +88,7 @@ TRI_API tri_status tri_create(const tri_structure *structure, tri_instance *inst
 TRI_API void tri_destroy(tri_instance *instance);
 
 typedef enum tri_mode {
+    TRI_MODE_EXECUTE,        /* execute the contract, under the options of tri_set_options */
     TRI_MODE_IMPLEMENTATION, /* call the real function */
     TRI_MODE_CHECK,          /* call the real function, and check the contract around it */
 } tri_mode;

@@ -9,19 +9,23 @@
 #include <string.h>
 #include <tritium/criterion.h>
 
+static tri_status compare(const tri_structure *structure, tri_mode mode, size_t limit, int steps) {
+    return model_compare(structure,
+                         (struct comparison){.mode = mode, .limit = limit, .steps = steps});
+}
+
 Test(implementations, meet_their_contracts_and_match_the_model) {
-    cr_assert_not_null(tri_structures());
-    for (const tri_structure *structure = tri_structures(); structure;
-         structure = structure->next) {
-        tri_assert_ok(model_compare(structure, TRI_MODE_CHECK, 4, 1000, NULL));
-        tri_assert_ok(model_compare(structure, TRI_MODE_CHECK, 100, 3000, NULL));
-        tri_assert_ok(model_compare(structure, TRI_MODE_IMPLEMENTATION, 1000, 8000, NULL));
+    for (const char *const *name = bundled_structures; *name; name++) {
+        const tri_structure *structure = structure_named(*name);
+        tri_assert_ok(compare(structure, TRI_MODE_CHECK, 4, 1000));
+        tri_assert_ok(compare(structure, TRI_MODE_CHECK, 100, 3000));
+        tri_assert_ok(compare(structure, TRI_MODE_IMPLEMENTATION, 1000, 8000));
     }
 }
 
 static void expect_next(int key, void *context) {
     int *next = context;
-    if (key != (*next)++) cr_assert_fail("%d is out of order", key);
+    INSIST(key == (*next)++);
 }
 
 Test(implementations, a_tree_that_is_one_long_path_needs_no_stack) {
@@ -184,7 +188,7 @@ Test(implementations, each_planted_bug_breaks_the_clause_that_it_should) {
     for (const struct bug *bug = bugs; bug < bugs + sizeof bugs / sizeof *bugs; bug++) {
         tri_structure buggy = *structure_named(bug->structure);
         buggy.methods[bug->verb].function = bug->function;
-        tri_status status = model_compare(&buggy, TRI_MODE_CHECK, 12, 2000, NULL);
+        tri_status status = compare(&buggy, TRI_MODE_CHECK, 12, 2000);
         cr_expect(status == TRI_VIOLATED && strstr(tri_message(), bug->words), "%s: %s\n%s",
                   bug->name, tri_status_name(status), tri_message());
     }

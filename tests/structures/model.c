@@ -78,23 +78,28 @@ tri_answer model_perform(struct model *model, tri_operation operation) {
     return answer;
 }
 
-tri_status model_compare(const tri_structure *structure, tri_mode mode, size_t limit, int steps,
-                         void (*inspect)(const void *object)) {
-    struct model model = model_start(structure->behaviour, limit, (unsigned short)steps);
+tri_status model_compare(const tri_structure *structure, struct comparison comparison) {
+    struct model model =
+        model_start(structure->behaviour, comparison.limit, (unsigned short)comparison.steps);
     tri_instance instance;
     tri_status status = tri_create(structure, &instance);
-    for (int step = 0; status == TRI_OK && step < steps; step++) {
+    for (int step = 0; status == TRI_OK && step < comparison.steps; step++) {
         tri_operation operation = model_draw(&model);
         tri_answer expected = model_perform(&model, operation), answer;
-        status = tri_perform(&instance, mode, operation, &answer);
+        bool is_real = comparison.interleaves_real_calls && step % 3 == 2;
+        status = tri_perform(&instance, is_real ? TRI_MODE_IMPLEMENTATION : comparison.mode,
+                             operation, &answer);
         if (status == TRI_OK && !tri_same_answer(&answer, &expected))
             cr_assert_fail("%s differs from the model at step %d, %s %d", structure->name, step,
                            tri_verb_name(operation.verb), operation.key);
-        if (status == TRI_OK && inspect) inspect(instance.object);
+        if (status == TRI_OK && comparison.inspect) comparison.inspect(instance.object);
     }
     tri_destroy(&instance);
     return status;
 }
+
+const char *const bundled_structures[] = {"array-heap",   "avl-tree",    "bst",
+                                          "int-tree-map", "linked-list", NULL};
 
 const tri_structure *structure_named(const char *name) {
     const tri_structure *structure = NULL;

@@ -24,11 +24,26 @@ tri_operation model_draw(struct model *model);
 
 tri_answer model_perform(struct model *model, tri_operation operation);
 
-/* Performs `steps` random operations on a new instance and on the model. Returns the first status
- * other than TRI_OK, and fails the test if an answer differs. `inspect` may be NULL; otherwise it
- * is handed the object after every step. */
-tri_status model_compare(const tri_structure *structure, tri_mode mode, size_t limit, int steps,
-                         void (*inspect)(const void *object));
+struct comparison {
+    tri_mode mode;
+    size_t limit;
+    int steps;
+    bool interleaves_real_calls;         /* every third step calls the implementation */
+    void (*inspect)(const void *object); /* after every step, unless NULL */
+};
+
+/* Performs random operations on a new instance and on the model. Returns the first status other
+ * than TRI_OK, and fails the test if an answer differs. */
+tri_status model_compare(const tri_structure *structure, struct comparison comparison);
+
+/* An assertion for inner loops, where Criterion's own is slow even when it passes. */
+#define INSIST(condition)                                   \
+    do {                                                    \
+        if (!(condition)) cr_assert_fail("%s", #condition); \
+    } while (0)
+
+/* Their names, and then NULL. */
+extern const char *const bundled_structures[];
 
 /* Fails the test if there is none. */
 const tri_structure *structure_named(const char *name);

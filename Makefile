@@ -80,6 +80,8 @@ $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BUILD)/obj/bench/harness.o $(STRUCTUR
     $(BUILD)/libtritium.a
 	$(link)
 
+$(BUILD)/bench/execute: $(call objects,$(call sources,bench/execute))
+
 $(BUILD)/bench/yardstick: bench/yardstick.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@cc -O2 $< -o $@

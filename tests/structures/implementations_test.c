@@ -6,6 +6,7 @@
 #include "structures/linked_list.h"
 #include "tests/structures/model.h"
 
+#include <limits.h>
 #include <string.h>
 #include <tritium/criterion.h>
 
@@ -45,9 +46,9 @@ Test(implementations, a_tree_that_is_one_long_path_needs_no_stack) {
     cr_assert_null(tree.root);
 }
 
-static bool bst_remove_loses_another(struct bst *tree, int key) {
+static bool bst_remove_changes_another(struct bst *tree, int key) {
     bool removed = bst_remove(tree, key);
-    if (removed && tree->root) bst_remove(tree, tree->root->key);
+    if (removed && tree->root && !tree->root->right) tree->root->key = INT_MAX;
     return removed;
 }
 
@@ -165,7 +166,7 @@ static const struct bug {
     tri_any_function *function;
     const char *words; /* in the explanation */
 } bugs[] = {
-    BUG("bst", REMOVE, bst_remove_loses_another, "the key is removed"),
+    BUG("bst", REMOVE, bst_remove_changes_another, "the key is removed"),
     BUG("bst", ADD, bst_add_mirrors_the_root, "keys are"),
     BUG("bst", FIND, bst_find_misses_the_root, "returns"),
     BUG("avl-tree", REMOVE, avl_remove_leaves_a_stale_height, "the stored height is right"),

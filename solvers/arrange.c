@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { GUESS_EFFORT = 4000000 };
+
 struct dealer {
     struct execution *execution;
     struct heap *heap;
@@ -99,9 +101,10 @@ static bool solve_without(struct dealer *dealer, bool is_relaxed, bool only_rear
     }
     execution->is_dropped = is_dropped;
     enum verdict verdict = attempt_window(
-        execution,
-        (struct attempt){&window, 4000000 + (uint64_t)1000 * window.cells.count, false,
-                         only_rearranges ? dealer->cargo.at : NULL, &dealer->generation->objects});
+        execution, (struct attempt){.window = &window,
+                                    .effort = GUESS_EFFORT + (uint64_t)1000 * window.cells.count,
+                                    .rearranged = only_rearranges ? dealer->cargo.at : NULL,
+                                    .dealt = &dealer->generation->objects});
     execution->is_dropped = outer;
     size_t size = dealer->heap->cells[AFTER].count * sizeof(int64_t);
     if (verdict == SATISFIED)

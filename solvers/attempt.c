@@ -74,6 +74,29 @@ static void require_frame(struct solving *solving) {
     }
 }
 
+static void require_near(struct circuit *circuit, wire value, number old) {
+    circuit_require(circuit, circuit_at_most(circuit, circuit_constant(circuit, old - 1), value));
+    circuit_require(circuit, circuit_at_most(circuit, value, circuit_constant(circuit, old + 1)));
+}
+
+static void require_steady(struct solving *solving, uint32_t object) {
+    struct grounder *grounder = &solving->grounder;
+    FOR_EACH(measure, &solving->attempt->steady->measures) {
+        if ((*measure)->field->owner != heap_type(grounder->heap, object)) continue;
+        grounder->evaluator->moment = BEFORE, grounder->evaluator->undefined = NULL;
+        number old = recursive_scalar(grounder->evaluator, *measure, object);
+        if (!grounder->evaluator->undefined)
+            require_near(grounder->circuit,
+                         ground_require_measure(grounder, (*measure)->field, object), old);
+    }
+    FOR_EACH(field, &heap_type(grounder->heap, object)->stored) {
+        wire cell = grounder->cells[heap_cell(grounder->heap, object, *field)];
+        if (cell && !(*field)->target)
+            require_near(grounder->circuit, cell,
+                         heap_value(grounder->heap, BEFORE, object, *field));
+    }
+}
+
 static void ground(struct solving *solving) {
     struct execution *execution = solving->execution;
     const struct attempt *attempt = solving->attempt;
@@ -86,9 +109,16 @@ static void ground(struct solving *solving) {
         FOR_EACH(clause, &execution->model->statements)
             if (statement_is_clause(clause) && rank_of(clause) == rank &&
                 is_wanted(execution, clause))
-                ground_require(&solving->grounder, clause->term);
+                ground_require(&solving->grounder, clause->term,
+                               attempt->is_soft &&
+                                       attempt->is_soft[clause - execution->model->statements.at]
+                                   ? attempt->is_excused
+                                   : NULL);
     if (execution->options.disabled & TRI_FINE_GRAINED_MODIFIES && !attempt->dealt)
         require_frame(solving);
+    for (uint32_t i = 0;
+         attempt->steady && !solving->circuit.is_refuted && i < attempt->steady->objects.count; i++)
+        require_steady(solving, attempt->steady->objects.at[i]);
     ground_finish(&solving->grounder);
     execution->statistics.windows++;
     execution->statistics.gates += solving->circuit.gates.count - 1;
@@ -199,7 +229,7 @@ static void take_answer(const struct solving *solving) {
     }
 }
 
-static void judge_answer(struct execution *execution) {
+void judge_answer(struct execution *execution) {
     const struct heap *heap = &execution->call.heap;
     if (!heap_find_members(&execution->call.heap)) {
         tri_status status = execution->is_generated ? TRI_BAD_GENERATOR : TRI_GAVE_UP;
@@ -232,6 +262,6 @@ enum verdict attempt_window(struct execution *execution, struct attempt attempt)
                                                             : "the solver did not finish";
     if (verdict != SATISFIED || attempt.window->is_relaxation) return verdict;
     take_answer(&solving);
-    if (!execution->is_dropped) judge_answer(execution);
+    if (!execution->is_dropped && !attempt.is_soft) judge_answer(execution);
     return SATISFIED;
 }

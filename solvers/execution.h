@@ -74,6 +74,10 @@ bool cell_is_free(const struct execution *execution, uint32_t object, const stru
 struct window window_empty(struct execution *execution);
 void window_open(struct execution *execution, struct window *window, uint32_t object,
                  const struct field *field);
+void window_clear(const struct heap *heap, struct window *window);
+enum { OPEN_LINKS = 1, OPEN_SCALARS = 2, OPEN_KEYS = 4 };
+void window_open_object(struct execution *execution, struct window *window, uint32_t object,
+                        unsigned what);
 /* Opens every free cell, or all but the old objects' keys. */
 void window_open_all(struct execution *execution, struct window *window, bool with_keys);
 
@@ -82,6 +86,12 @@ void window_open_all(struct execution *execution, struct window *window, bool wi
 id_vector find_seeds(struct execution *execution, uint32_t *sure);
 
 /* attempt.c */
+/* Objects whose recursive measures and open integers may change by at most one. */
+struct steadiness {
+    id_vector objects;
+    VECTOR(const struct term *) measures;
+};
+
 struct attempt {
     const struct window *window;
     uint64_t effort; /* steps for the solver */
@@ -89,7 +99,12 @@ struct attempt {
     /* For dealing objects: a field whose values among `dealt` may only be rearranged, and so on. */
     const struct field *const *rearranged;
     const id_vector *dealt;
+    /* For repairs: clauses, by statement, that need not hold of the objects that are excused. */
+    const bool *is_soft, *is_excused;
+    const struct steadiness *steady;
 };
+/* Has the evaluator judge the state after. */
+void judge_answer(struct execution *execution);
 enum verdict attempt_window(struct execution *execution, struct attempt attempt);
 
 /* domains.c. Limits wide variables to the values at hand. Returns false if there are none to limit.

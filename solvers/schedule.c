@@ -21,13 +21,16 @@ static void find_layout(struct schedule *schedule) {
     const struct heap *heap = heap_of(schedule);
     struct arena *arena = arena_of(schedule);
     struct layout *layout = &schedule->layout;
-    layout->parent = ZEROED(arena, uint32_t, heap->objects.count);
-    layout->depth = ZEROED(arena, uint32_t, heap->objects.count);
+    if (!layout->parent)
+        layout->parent = ALLOCATE(arena, uint32_t, (size_t)2 * heap->objects.count);
+    memset(layout->parent, 0, (size_t)2 * heap->objects.count * sizeof(uint32_t));
+    layout->depth = layout->parent + heap->objects.count;
+    layout->is_known = true;
     /* Members are listed breadth first, so the first to point at one is its parent. */
-    FOR_EACH(member, &heap->members[BEFORE]) {
+    FOR_EACH(member, &heap->members[schedule->moment]) {
         FOR_EACH(field, &heap_type(heap, *member)->stored) {
             struct targets targets;
-            heap_targets(heap, BEFORE, *member, *field, &targets);
+            heap_targets(heap, schedule->moment, *member, *field, &targets);
             for (uint32_t i = 0; i < targets.count; i++) {
                 if (layout->parent[targets.at[i]]) continue;
                 layout->parent[targets.at[i]] = *member;
@@ -38,7 +41,7 @@ static void find_layout(struct schedule *schedule) {
 }
 
 const struct layout *schedule_layout(struct schedule *schedule) {
-    if (!schedule->layout.parent) find_layout(schedule);
+    if (!schedule->layout.is_known) find_layout(schedule);
     return &schedule->layout;
 }
 
@@ -69,16 +72,9 @@ static void offer(struct schedule *schedule, struct region region) {
         PUSH(arena_of(schedule), &schedule->regions, region);
 }
 
-static uint32_t link_of(const struct schedule *schedule, uint32_t object,
-                        const struct field *field) {
-    return field->kind == TRI_FIELD_LINK
-               ? (uint32_t)heap_bits(heap_of(schedule), BEFORE, object, field)
-               : 0;
-}
-
 static uint32_t child_of(const struct schedule *schedule, uint32_t object,
                          const struct field *field) {
-    uint32_t target = link_of(schedule, object, field);
+    uint32_t target = schedule_link(schedule, object, field);
     return target && schedule->layout.depth[target] > schedule->layout.depth[object] ? target : 0;
 }
 
@@ -89,8 +85,9 @@ static void include_ball(struct schedule *schedule, struct region *region, uint3
     if (!radius) return;
     if (goes_up) include_ball(schedule, region, schedule->layout.parent[centre], radius - 1, true);
     FOR_EACH(field, &heap_type(heap_of(schedule), centre)->stored)
-        if (link_of(schedule, centre, *field) != schedule->layout.parent[centre])
-            include_ball(schedule, region, link_of(schedule, centre, *field), radius - 1, false);
+        if (schedule_link(schedule, centre, *field) != schedule->layout.parent[centre])
+            include_ball(schedule, region, schedule_link(schedule, centre, *field), radius - 1,
+                         false);
 }
 
 static struct region around_seeds(struct schedule *schedule, uint32_t radius) {
@@ -189,16 +186,25 @@ static void complete(struct schedule *schedule) {
           by_size);
 }
 
-void schedule_start(struct schedule *schedule, struct execution *execution) {
-    *schedule = (struct schedule){.execution = execution};
+void schedule_start(struct schedule *schedule, struct execution *execution,
+                    const struct frame *frame, struct window *window) {
+    *schedule = (struct schedule){.execution = execution, .frame = frame, .window = window};
     schedule->seeds = find_seeds(execution, &schedule->sure);
     schedule->marks = ZEROED(arena_of(schedule), uint32_t, heap_of(schedule)->objects.count);
     offer(schedule, with_seeds(schedule, schedule->sure));
     offer(schedule, with_seeds(schedule, schedule->seeds.count));
 }
 
-const struct region *schedule_next(struct schedule *schedule) {
-    if (schedule->next == schedule->regions.count && !schedule->is_complete) complete(schedule);
-    return schedule->next < schedule->regions.count ? &schedule->regions.at[schedule->next++]
-                                                    : NULL;
+const struct region *schedule_region(struct schedule *schedule, uint32_t index) {
+    if (index >= schedule->regions.count && !schedule->is_complete) complete(schedule);
+    return index < schedule->regions.count ? &schedule->regions.at[index] : NULL;
+}
+
+struct region schedule_ball(struct schedule *schedule, uint32_t top, uint32_t centre,
+                            uint32_t radius) {
+    struct region region = with_seeds(schedule, 0);
+    schedule_layout(schedule);
+    include(schedule, &region, top);
+    include_ball(schedule, &region, centre, radius, false);
+    return region;
 }

@@ -1,33 +1,70 @@
-/* The sets of objects whose cells are opened, in the order in which to try them. */
+/* The regions of the heap whose cells are opened, in the order in which to try them. */
 #ifndef SOLVERS_SCHEDULE_H
 #define SOLVERS_SCHEDULE_H
 
 #include "solvers/execution.h"
+
+/* A header is an object of a type that has no more than this many. */
+enum { MOST_HEADERS = 2 };
+
+/* What the whole frame holds. */
+struct frame {
+    uint32_t cells, links, keys;
+    uint64_t scalar_fields; /* those that are free on old nodes, and are no keys */
+    uint32_t *population;   /* by type */
+};
 
 struct region {
     id_vector objects; /* their links are open, and the links into them */
     uint32_t order;
 };
 
-/* How the old heap hangs together: each member's parent on a shortest path. */
+/* How the heap hangs together: each member's parent on a shortest path from the arguments. */
 struct layout {
     uint32_t *parent, *depth;
+    bool is_known;
 };
 
 struct schedule {
     struct execution *execution;
+    const struct frame *frame;
+    struct window *window;
     id_vector seeds;
-    uint32_t sure;        /* the seeds that are tried alone first */
-    struct layout layout; /* worked out only if the seeds alone will not do */
+    uint32_t sure;      /* the seeds that are tried alone first */
+    enum moment moment; /* whose links the layout and the regions follow */
+    struct layout layout;
     VECTOR(struct region) regions;
-    uint32_t next, *marks, mark;
+    uint32_t *marks, mark;
     bool is_complete;
 };
 
-void schedule_start(struct schedule *schedule, struct execution *execution);
-
-/* The next region, or NULL. */
-const struct region *schedule_next(struct schedule *schedule);
+/* schedule.c */
+void schedule_start(struct schedule *schedule, struct execution *execution,
+                    const struct frame *frame, struct window *window);
+/* NULL past the last. */
+const struct region *schedule_region(struct schedule *schedule, uint32_t index);
+/* `top`, `centre`, and what is up to `radius` links below that. */
+struct region schedule_ball(struct schedule *schedule, uint32_t top, uint32_t centre,
+                            uint32_t radius);
 const struct layout *schedule_layout(struct schedule *schedule);
+
+static inline void schedule_follow(struct schedule *schedule, enum moment moment) {
+    schedule->moment = moment;
+    schedule->layout.is_known = false;
+}
+
+/* The object that a link points to, or 0 for any other field. */
+static inline uint32_t schedule_link(const struct schedule *schedule, uint32_t object,
+                                     const struct field *field) {
+    return field->kind == TRI_FIELD_LINK ? (uint32_t)heap_bits(&schedule->execution->call.heap,
+                                                               schedule->moment, object, field)
+                                         : 0;
+}
+
+/* regions.c. Makes the schedule's window that of a region. */
+void schedule_open(struct schedule *schedule, const struct region *region, bool opens_headers);
+
+/* repair.c. SATISFIED, or UNDECIDED with the state after as it was. */
+enum verdict repair(struct schedule *schedule, uint64_t effort);
 
 #endif

@@ -3,11 +3,10 @@
 #include "solvers/schedule.h"
 
 enum {
-    WINDOW_EFFORT = 1500000,
-    THOROUGH_FACTOR = 20,
+    WINDOW_EFFORT = 6000000,
+    THOROUGH_FACTOR = 8,
     LARGEST_QUICK_FRAME = 20000,
-    MOST_HEADERS = 2,
-    MOST_PARTS = 16,
+
     RELAXATION_AFTER = 4
 };
 
@@ -27,7 +26,7 @@ struct window window_empty(struct execution *execution) {
                                              execution->call.heap.cells[AFTER].count)};
 }
 
-static void window_clear(const struct heap *heap, struct window *window) {
+void window_clear(const struct heap *heap, struct window *window) {
     for (uint32_t i = 0; i < window->cells.count; i += 2)
         window->is_open[heap->objects.at[window->cells.at[i]].row + window->cells.at[i + 1]] =
             false;
@@ -49,9 +48,7 @@ static bool is_old_key(const struct execution *execution, uint32_t object,
     return field->is_key && object < execution->call.old_objects;
 }
 
-enum { OPEN_LINKS = 1, OPEN_SCALARS = 2, OPEN_KEYS = 4 };
-
-static void open_object(struct execution *execution, struct window *window, uint32_t object,
+void window_open_object(struct execution *execution, struct window *window, uint32_t object,
                         unsigned what) {
     FOR_EACH(field, &heap_type(&execution->call.heap, object)->stored)
         if (what & ((*field)->target                        ? OPEN_LINKS
@@ -63,15 +60,9 @@ static void open_object(struct execution *execution, struct window *window, uint
 
 void window_open_all(struct execution *execution, struct window *window, bool with_keys) {
     for (uint32_t object = CALL_OBJECT; object < execution->call.heap.objects.count; object++)
-        open_object(execution, window, object,
-                    OPEN_LINKS | OPEN_SCALARS | (with_keys ? OPEN_KEYS : 0));
+        window_open_object(execution, window, object,
+                           OPEN_LINKS | OPEN_SCALARS | (with_keys ? OPEN_KEYS : 0));
 }
-
-/* What the whole frame holds. */
-struct frame {
-    uint32_t cells, links, keys, scalars; /* the last two on old objects of a type that has many */
-    uint32_t *population;                 /* by type */
-};
 
 static struct frame measure_frame(struct execution *execution) {
     const struct heap *heap = &execution->call.heap;
@@ -87,90 +78,11 @@ static struct frame measure_frame(struct execution *execution) {
             frame.cells++;
             frame.links += (*field)->target != NULL;
             frame.keys += is_old_key(execution, object, *field);
-            frame.scalars += is_common && !(*field)->target && !(*field)->is_key;
+            if (is_common && !(*field)->target && !(*field)->is_key)
+                frame.scalar_fields |= field_bit(*field);
         }
     }
     return frame;
-}
-
-static void add_target(struct schedule *schedule, struct window *window, uint32_t object) {
-    if (!object || schedule->marks[object] == schedule->mark) return;
-    schedule->marks[object] = schedule->mark;
-    PUSH(&schedule->execution->work->lasting, &window->targets, object);
-}
-
-/* Heights and colours change along the whole path, and colours also beside it. */
-static void open_paths(struct schedule *schedule, const struct region *region,
-                       struct window *window) {
-    struct execution *execution = schedule->execution;
-    const struct heap *heap = &execution->call.heap;
-    const uint32_t *parent = schedule_layout(schedule)->parent;
-    schedule->mark++;
-    FOR_EACH(start, &region->objects) {
-        for (uint32_t object = *start;
-             object > CALL_OBJECT && schedule->marks[object] != schedule->mark;
-             object = parent[object]) {
-            schedule->marks[object] = schedule->mark;
-            open_object(execution, window, object, OPEN_SCALARS);
-            FOR_EACH(field, &heap_type(heap, object)->stored) {
-                uint32_t child = (*field)->kind == TRI_FIELD_LINK
-                                     ? (uint32_t)heap_bits(heap, BEFORE, object, *field)
-                                     : 0;
-                if (child) open_object(execution, window, child, OPEN_SCALARS);
-            }
-        }
-    }
-}
-
-/* What is inside a node, such as an array of children, opens with it. A header's arrays are too
- * long. */
-static void open_with_parts(struct schedule *schedule, const struct frame *frame,
-                            struct window *window, uint32_t object) {
-    const struct heap *heap = &schedule->execution->call.heap;
-    add_target(schedule, window, object);
-    open_object(schedule->execution, window, object,
-                OPEN_LINKS | OPEN_SCALARS | (frame->links ? 0 : OPEN_KEYS));
-    FOR_EACH(field, &heap_type(heap, object)->stored) {
-        struct targets parts = {0};
-        if ((*field)->kind > TRI_FIELD_LINK) heap_targets(heap, BEFORE, object, *field, &parts);
-        for (uint32_t i = 0; i < parts.count && parts.count <= MOST_PARTS; i++)
-            open_with_parts(schedule, frame, window, parts.at[i]);
-    }
-}
-
-/* Open links may point to the region's objects, and to whatever an open link pointed to before. */
-static void open_region(struct schedule *schedule, const struct frame *frame,
-                        const struct region *region, struct window *window) {
-    struct execution *execution = schedule->execution;
-    const struct heap *heap = &execution->call.heap;
-    window_clear(heap, window);
-    if (frame->scalars) open_paths(schedule, region, window);
-    schedule->mark++;
-    PUSH(&execution->work->lasting, &window->targets, 0);
-    FOR_EACH(object, &region->objects) open_with_parts(schedule, frame, window, *object);
-    for (uint32_t object = CALL_OBJECT; object < heap->objects.count; object++) {
-        bool is_header = frame->population[heap->objects.at[object].type] <= MOST_HEADERS;
-        bool keeps_links =
-            schedule->next <= 1 && object != CALL_OBJECT && object < execution->call.old_objects;
-        if (is_header || object >= execution->call.old_objects)
-            open_object(execution, window, object, OPEN_SCALARS | (keeps_links ? 0 : OPEN_LINKS));
-        for (uint32_t i = 0; frame->links && i < heap_type(heap, object)->stored.count; i++) {
-            const struct field *field = heap_type(heap, object)->stored.at[i];
-            uint32_t target = field->kind == TRI_FIELD_LINK
-                                  ? (uint32_t)heap_bits(heap, BEFORE, object, field)
-                                  : 0;
-            if ((target ? schedule->marks[target] == schedule->mark : is_header && field->target) &&
-                cell_is_free(execution, object, field))
-                window_open(execution, window, object, field);
-        }
-    }
-    for (uint32_t i = 0; i < window->cells.count; i += 2) {
-        const struct field *field =
-            heap_type(heap, window->cells.at[i])->stored.at[window->cells.at[i + 1]];
-        if (field->target)
-            add_target(schedule, window,
-                       (uint32_t)heap_bits(heap, BEFORE, window->cells.at[i], field));
-    }
 }
 
 static enum verdict attempt_whole(struct execution *execution, const struct frame *frame,
@@ -218,17 +130,18 @@ static bool is_plainly_false(struct execution *execution, struct window *window)
 static enum verdict try_windows(struct execution *execution, const struct frame *frame,
                                 struct window *window) {
     struct schedule schedule;
-    schedule_start(&schedule, execution);
+    schedule_start(&schedule, execution, frame, window);
     uint64_t effort = (uint64_t)WINDOW_EFFORT * (execution->is_thorough ? THOROUGH_FACTOR : 1);
-    for (const struct region *region; (region = schedule_next(&schedule));) {
-        open_region(&schedule, frame, region, window);
-        if (window->cells.count / 2 >= frame->cells - (frame->links ? frame->keys : 0)) continue;
-        if (attempt_window(execution, (struct attempt){.window = window, .effort = effort}) ==
-            SATISFIED)
+    const struct region *region;
+    for (uint32_t i = 0; (region = schedule_region(&schedule, i)); i++) {
+        schedule_open(&schedule, region, i > 0);
+        bool is_whole = window->cells.count / 2 >= frame->cells - (frame->links ? frame->keys : 0);
+        if (!is_whole && attempt_window(execution, (struct attempt){.window = window,
+                                                                    .effort = effort}) == SATISFIED)
             return SATISFIED;
         if (!frame->links) break;
-        if (schedule.next == RELAXATION_AFTER && !execution->is_thorough &&
-            is_plainly_false(execution, window))
+        if (i == 0 && !is_whole && repair(&schedule, effort) == SATISFIED) return SATISFIED;
+        if (i == RELAXATION_AFTER && !execution->is_thorough && is_plainly_false(execution, window))
             return REFUTED;
     }
     return UNDECIDED;

@@ -152,6 +152,12 @@ void circuit_bound_knots(struct circuit *circuit, uint32_t first) {
                 struct bounds bounds = is_knot ? wire_bounds(circuit, gate_inputs(circuit, gate)[1])
                                                : gate_bounds(circuit, gate);
                 grew |= bounds.low != gate->low || bounds.high != gate->high;
+                if (gate->kind == GATE_KNOT &&
+                    (bounds.low < -KNOT_LIMIT || bounds.high > KNOT_LIMIT)) {
+                    circuit->loses_answers = "a recursive field may pass 2^96";
+                    bounds = (struct bounds){number_clamp(bounds.low, -KNOT_LIMIT, KNOT_LIMIT),
+                                             number_clamp(bounds.high, -KNOT_LIMIT, KNOT_LIMIT)};
+                }
                 gate->low = bounds.low, gate->high = bounds.high;
             }
         }

@@ -153,6 +153,7 @@ void circuit_require_at_most_one(struct circuit *circuit, uint32_t mark, bool at
 void circuit_require_permutation(struct circuit *circuit, uint32_t mark, const struct table *table);
 
 /* A loop or a knot is opened, used, and then closed on its inputs before anything is required. */
+#define KNOT_LIMIT ((number)1 << 96) /* the bounds of a knot until they are worked out */
 wire circuit_open_loop(struct circuit *circuit);
 void circuit_close_loop(struct circuit *circuit, wire loop, wire definition);
 wire circuit_open_knot(struct circuit *circuit, wire is_defined, bool is_truth);

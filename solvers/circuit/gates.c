@@ -191,8 +191,8 @@ wire circuit_open_knot(struct circuit *circuit, wire is_defined, bool is_truth) 
     circuit_push(circuit, WIRE_FALSE);
     return circuit_gate(circuit,
                         (struct gate){.kind = GATE_KNOT,
-                                      .low = is_truth ? 0 : -NUMBER_LIMIT,
-                                      .high = is_truth ? 1 : NUMBER_LIMIT},
+                                      .low = is_truth ? 0 : -KNOT_LIMIT,
+                                      .high = is_truth ? 1 : KNOT_LIMIT},
                         circuit_mark(circuit) - 2);
 }
 

@@ -34,6 +34,7 @@ struct grounder {
     bool *is_certain_member;
     VECTOR(const struct items *) rooted; /* closures that hold only members */
     struct knots *knots;
+    const bool *is_excused;
     wire_vector choices, deferred; /* constraints that join the roots last */
     bool needs_every_cell;         /* a C function may read any */
     id_vector matches;             /* scratch */
@@ -44,8 +45,12 @@ struct grounder {
 void grounder_start(struct grounder *grounder, struct call *call, struct circuit *circuit,
                     const struct window *window);
 
-/* Requires a closed formula to be defined and true. */
-void ground_require(struct grounder *grounder, const struct term *formula);
+/* Requires a closed formula to be defined and true. If it holds of all objects, or of all that each
+ * of them has, `is_excused` may say by object which to leave out. */
+void ground_require(struct grounder *grounder, const struct term *formula, const bool *is_excused);
+
+/* Requires a recursive integer field of an object to be defined, and gives its value. */
+wire ground_require_measure(struct grounder *grounder, const struct field *field, uint32_t object);
 
 /* Requires what holds of any state: no member points to a released object, and no fresh one is
  * lost. */

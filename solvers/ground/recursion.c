@@ -113,6 +113,13 @@ static wire scalar_of(struct grounder *grounder, const struct field *field, uint
     return value->value;
 }
 
+wire ground_require_measure(struct grounder *grounder, const struct field *field, uint32_t object) {
+    wire value = scalar_of(grounder, field, object);
+    circuit_require(grounder->circuit, grounder->defined);
+    grounder->defined = WIRE_TRUE;
+    return value;
+}
+
 struct symbol ground_recursive_scalar(struct grounder *grounder, const struct term *term) {
     struct circuit *circuit = grounder->circuit;
     struct symbol owner = ground_scalar(grounder, term->a),

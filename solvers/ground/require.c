@@ -65,17 +65,23 @@ static void require_all(struct grounder *grounder, const struct term *all) {
     require_wire(grounder, WIRE_TRUE);
     /* Stored heights and sizes are defined from the leaves, which come last. */
     bool is_backwards = all->b->op == OP_EQUAL && !all->b->a->type;
+    const bool *outer = grounder->is_excused,
+               *is_excused = all->b->op == OP_ALL && all->b->a->type ? NULL : outer;
+    if (is_excused) grounder->is_excused = NULL;
     for (uint32_t i = 0; i < domain->all.count && !grounder->circuit->is_refuted; i++) {
         struct symbol element =
             domain->all.at[is_backwards ? domain->all.count - 1 - i : i].element;
+        if (is_excused && is_excused[object_of(element.value)]) continue;
         ground_bind(grounder, all->variable, certain(element.value));
         require_if(grounder, element.present, all->b);
     }
+    grounder->is_excused = outer;
     work_spend(grounder->heap->work, (uint64_t)8 * domain->all.count);
 }
 
 static void require(struct grounder *grounder, const struct term *formula) {
-    switch (ground_is_constant(grounder, formula) ? OP_CONSTANT : formula->op) {
+    switch (!grounder->is_excused && ground_is_constant(grounder, formula) ? OP_CONSTANT
+                                                                           : formula->op) {
     case OP_AND:
         require(grounder, formula->a);
         if (!grounder->circuit->is_refuted) require(grounder, formula->b);
@@ -112,7 +118,8 @@ static void require(struct grounder *grounder, const struct term *formula) {
     }
 }
 
-void ground_require(struct grounder *grounder, const struct term *formula) {
+void ground_require(struct grounder *grounder, const struct term *formula, const bool *is_excused) {
+    grounder->is_excused = is_excused;
     if (!grounder->circuit->is_refuted) require(grounder, formula);
 }
 

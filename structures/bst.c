@@ -5,16 +5,8 @@
 #include "structures/memory.h"
 #include "structures/search_tree.h"
 
-/* The link that leads to `key`, or the empty one where it belongs. */
-static struct bst_node **link_to(struct bst *tree, int key) {
-    struct bst_node **link = &tree->root;
-    while (*link && (*link)->key != key)
-        link = key < (*link)->key ? &(*link)->left : &(*link)->right;
-    return link;
-}
-
 bool bst_add(struct bst *tree, int key) {
-    struct bst_node **link = link_to(tree, key);
+    struct bst_node **link = TREE_LINK_TO(tree->root, key);
     if (*link) return false;
     *link = must_allocate(sizeof **link);
     **link = (struct bst_node){.key = key};
@@ -29,7 +21,7 @@ static struct bst_node *detach_least(struct bst_node **link) {
 }
 
 bool bst_remove(struct bst *tree, int key) {
-    struct bst_node **link = link_to(tree, key), *node = *link;
+    struct bst_node **link = TREE_LINK_TO(tree->root, key), *node = *link;
     if (!node) return false;
     if (node->left && node->right) {
         struct bst_node *successor = detach_least(&node->right);

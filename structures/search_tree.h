@@ -5,12 +5,20 @@
 
 #include <stdlib.h>
 
+/* The link that leads to the key `wanted`, or the empty one where it belongs. */
+#define TREE_LINK_TO(root, wanted)                                                 \
+    __extension__({                                                                \
+        __typeof__(*(root)) **place = &(root);                                     \
+        while (*place && (*place)->key != (wanted))                                \
+            place = (wanted) < (*place)->key ? &(*place)->left : &(*place)->right; \
+        place;                                                                     \
+    })
+
 /* The node with the key `wanted`, or NULL. */
-#define TREE_SEARCH(root, wanted)                                                         \
-    __extension__({                                                                       \
-        __auto_type at = (root);                                                          \
-        while (at && at->key != (wanted)) at = (wanted) < at->key ? at->left : at->right; \
-        at;                                                                               \
+#define TREE_SEARCH(root, wanted)          \
+    __extension__({                        \
+        __typeof__(*(root)) *top = (root); \
+        *TREE_LINK_TO(top, wanted);        \
     })
 
 /* Visits the keys in order. This is Morris's walk, which borrows empty right links for the way back

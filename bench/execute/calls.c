@@ -71,9 +71,10 @@ static tri_operation draw_add(const struct row *row, tri_instance *real, unsigne
     }
 }
 
-static tri_operation draw_remove(tri_instance *real, unsigned short random[3]) {
+static tri_operation draw_remove(const struct row *row, tri_instance *real,
+                                 unsigned short random[3]) {
     tri_answer contents = really(real, (tri_operation){.verb = TRI_VERB_PRINT});
-    int index = below(random, (int)contents.key_count);
+    int index = row->removes_least ? 0 : below(random, (int)contents.key_count);
     return (tri_operation){.verb = TRI_VERB_REMOVE, .key = contents.keys[index]};
 }
 
@@ -87,7 +88,7 @@ void run_adds_and_removes(const struct row *row, struct trial *trial) {
         expect(&pair, add, really(&pair.mock, add));
     }
     for (;;) {
-        tri_operation operation = trial->samples % 2 ? draw_remove(&pair.real, random)
+        tri_operation operation = trial->samples % 2 ? draw_remove(row, &pair.real, random)
                                                      : draw_add(row, &pair.real, random);
         tri_answer answer;
         if (!sample_begin(row, trial)) break;

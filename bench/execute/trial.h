@@ -14,6 +14,7 @@ struct row {
     int size, samples;
     double limit_ms; /* for the mean call, before scaling */
     bool no_generator;
+    bool removes_least;  /* otherwise a random key */
     bool has_small_keys; /* otherwise they span the whole range of int */
 };
 

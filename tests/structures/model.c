@@ -85,6 +85,10 @@ tri_status model_compare(const tri_structure *structure, struct comparison compa
     tri_status status = tri_create(structure, &instance);
     for (int step = 0; status == TRI_OK && step < comparison.steps; step++) {
         tri_operation operation = model_draw(&model);
+        if (comparison.removes_least && operation.verb == TRI_VERB_REMOVE) {
+            if (!model.count) continue;
+            operation.key = model.keys[0];
+        }
         tri_answer expected = model_perform(&model, operation), answer;
         bool is_real = comparison.interleaves_real_calls && step % 3 == 2;
         status = tri_perform(&instance, is_real ? TRI_MODE_IMPLEMENTATION : comparison.mode,

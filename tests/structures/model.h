@@ -28,6 +28,7 @@ struct comparison {
     tri_mode mode;
     size_t limit;
     int steps;
+    bool removes_least;                  /* a remove is only ever asked for the least key */
     bool interleaves_real_calls;         /* every third step calls the implementation */
     void (*inspect)(const void *object); /* after every step, unless NULL */
 };

@@ -148,9 +148,9 @@ static void report_choice(const struct row *row, const struct trial trials[SOLVE
                                                                  : total_seconds(row, trial));
         length += snprintf(remark + length, sizeof remark - (size_t)length, "%s%s %.3g ms%s",
                            solver ? ", " : "", solver_names[solver], mean_ms(trial),
-                           trial->given_up        ? " (gave up)"
-                           : unsolved(row, trial) ? " (stopped)"
-                                                  : "");
+                           !unsolved(row, trial)                ? ""
+                           : trial->seconds >= trial->allowance ? " (stopped)"
+                                                                : " (gave up)");
     }
     double ratio = total_seconds(row, &trials[TRI_SOLVER_AUTO]) / best;
     bench_at_most("  auto over the better solver", isnan(ratio) ? INFINITY : ratio, 1.5, "x",

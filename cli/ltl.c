@@ -1,6 +1,7 @@
 /* `tritium ltl`: translates a formula, and prints its automaton, its monitor or their sizes. */
 #include "cli/commands.h"
 #include "contracts/status.h"
+#include "monitors/monitor.h"
 
 #include <getopt.h>
 #include <stdbool.h>
@@ -54,17 +55,6 @@ static tri_status print_sizes(const struct request *request, const tri_monitor *
     return status;
 }
 
-/* A monitor of one state never changes its verdict, which its user will want to know. */
-static void warn_if_constant(const tri_monitor *monitor) {
-    if (tri_monitor_state_count(monitor) > 1) return;
-    tri_verdict verdict = tri_monitor_verdict(monitor);
-    fprintf(stderr, "tritium: note: %s\n",
-            verdict == TRI_TRUE    ? "this formula can never fail"
-            : verdict == TRI_FALSE ? "this formula can never hold"
-                                   : "no step can decide this formula, only the end of a trace "
-                                     "(see monitor --finite)");
-}
-
 tri_status command_ltl(int argc, char **argv) {
     static const struct option options[] = {
         {"hoa", no_argument, NULL, HOA},  {"dot", no_argument, NULL, DOT},
@@ -88,7 +78,7 @@ tri_status command_ltl(int argc, char **argv) {
     tri_monitor *monitor;
     tri_status status = tri_monitor_create(request.formula, TRI_ENDLESS, &monitor);
     if (status == TRI_OK) status = print_sizes(&request, monitor);
-    if (status == TRI_OK && !request.json) warn_if_constant(monitor);
+    if (status == TRI_OK && !request.json) monitor_note_if_constant(monitor);
     tri_monitor_destroy(monitor);
     return status;
 }

@@ -26,6 +26,8 @@ static tri_status take_header(struct check *check, const struct row *header) {
     tri_status status = monitor_create(check->formula, check->traces,
                                        (struct names){names, header->count}, &check->monitor);
     free(names);
+    if (status == TRI_OK && !check->every_verdict && !check->json)
+        monitor_note_if_constant(check->monitor);
     check->width = header->count;
     for (size_t atom = 0; status == TRI_OK && tri_monitor_atom(check->monitor, atom); atom++) {
         status =

@@ -137,3 +137,13 @@ tri_status tri_monitor_may_end(const tri_monitor *monitor) {
 }
 
 void tri_monitor_reset(tri_monitor *monitor) { monitor->cursor = 0; }
+
+void monitor_note_if_constant(const tri_monitor *monitor) {
+    if (tri_monitor_state_count(monitor) > 1) return;
+    tri_verdict verdict = tri_monitor_verdict(monitor);
+    fprintf(stderr, "tritium: note: %s\n",
+            verdict == TRI_TRUE    ? "this formula can never fail"
+            : verdict == TRI_FALSE ? "this formula can never hold"
+                                   : "no step can decide this formula, only the end of a trace "
+                                     "(see monitor --finite)");
+}

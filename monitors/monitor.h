@@ -10,4 +10,7 @@
 tri_status monitor_create(const char *text, tri_traces traces, struct names known,
                           tri_monitor **monitor);
 
+/* Says on standard error if the monitor has one state, and so can never change its verdict. */
+void monitor_note_if_constant(const tri_monitor *monitor);
+
 #endif

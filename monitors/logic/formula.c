@@ -1,12 +1,37 @@
-/* Builds formulas, folding the cases that a parser or a bounded operator produces. */
+/* Builds formulas, and simplifies them by identities that hold on finite and infinite traces alike.
+ * Each until that goes can halve the tableau. */
 #include "monitors/logic/formula.h"
 
 #include <string.h>
 
+enum { NODE_WORDS = 4, EVENTUAL_WORD = 3 }; /* that word has a bit for the node and its negation */
+
+/* Whether `f`, if it holds at some step, held at every step before: it means the same as `F f`. */
+static bool is_eventual(const struct formulas *formulas, formula f) {
+    return interned_words(&formulas->nodes, f / 2)[EVENTUAL_WORD] >> formula_is_negated(f) & 1;
+}
+
+static bool will_be_eventual(const struct formulas *formulas, struct formula_node node,
+                             bool negated) {
+    switch (node.connective) {
+    case CONSTANT: return true;
+    case AND:
+        return is_eventual(formulas, node.left ^ negated) &&
+               is_eventual(formulas, node.right ^ negated);
+    case NEXT: return !negated && is_eventual(formulas, node.right);
+    case UNTIL:
+        return negated ? is_eventual(formulas, formula_not(node.right)) : node.left == FORMULA_TRUE;
+    default: return false;
+    }
+}
+
 static formula make(struct formulas *formulas, enum connective connective, formula left,
                     formula right) {
-    uint32_t words[] = {connective, left, right};
-    uint32_t number = intern(formulas->work, &formulas->nodes, words, 3);
+    struct formula_node node = {connective, left, right};
+    uint32_t words[NODE_WORDS] = {connective, left, right,
+                                  will_be_eventual(formulas, node, false) |
+                                      will_be_eventual(formulas, node, true) << 1};
+    uint32_t number = intern(formulas->work, &formulas->nodes, words, NODE_WORDS);
     if (number > MAX_SUBFORMULAS)
         refuse_translation(formulas->work, MAX_SUBFORMULAS, "different subformulas");
     return 2 * number;
@@ -55,14 +80,29 @@ formula formula_yesterday(struct formulas *formulas, formula operand) {
 static formula make_span(struct formulas *formulas, enum connective connective, formula left,
                          formula right) {
     if (right <= FORMULA_FALSE || left == FORMULA_FALSE || left == right) return right;
-    struct formula_node inner = formula_node(formulas, right);
-    if (!formula_is_negated(right) && inner.connective == connective &&
-        (inner.left == left || inner.left == FORMULA_TRUE))
-        return right;
+    struct formula_node inner = formula_node(formulas, right), first = formula_node(formulas, left);
+    if (!formula_is_negated(right) && inner.connective == connective) {
+        if (inner.left == left || inner.left == FORMULA_TRUE) return right;
+        if (left == FORMULA_TRUE) return make_span(formulas, connective, left, inner.right);
+    }
+    if (!formula_is_negated(left) && first.connective == connective && first.right == right)
+        return left;
     return make(formulas, connective, left, right);
 }
 
 formula formula_until(struct formulas *formulas, formula left, formula right) {
+    if (is_eventual(formulas, right)) return right;
+    /* An eventual disjunct of the goal, or a conjunct that never changes, moves outside. */
+    struct formula_node goal = formula_node(formulas, right);
+    bool is_disjunction = formula_is_negated(right);
+    for (int side = 0; side < 2 && goal.connective == AND; side++) {
+        formula moved = (side ? goal.left : goal.right) ^ is_disjunction;
+        formula kept = (side ? goal.right : goal.left) ^ is_disjunction;
+        if (!is_eventual(formulas, moved)) continue;
+        if (is_disjunction) return formula_or(formulas, moved, formula_until(formulas, left, kept));
+        if (is_eventual(formulas, formula_not(moved)))
+            return formula_and(formulas, moved, formula_until(formulas, left, kept));
+    }
     return make_span(formulas, UNTIL, left, right);
 }
 

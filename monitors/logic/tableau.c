@@ -11,7 +11,14 @@
 #include <string.h>
 
 /* As an obligation, `true` says that there must be another step. */
-enum { ANOTHER_STEP = FORMULA_TRUE, NO_OBLIGATIONS = 0, MAX_COMPARED_MOVES = 300 };
+enum {
+    ANOTHER_STEP = FORMULA_TRUE,
+    NO_OBLIGATIONS = 0,
+    FEW_MOVES = 100,
+    MAX_COMPARED_MOVES = 2000
+};
+
+#define CONTRADICTION UINT32_MAX
 
 struct move {
     uint64_t promises, memory;
@@ -77,12 +84,20 @@ static uint32_t obligations_of(struct tableau *tableau, formula f, bool needs_st
     return intern_scratch(tableau);
 }
 
+/* Whether the set asks for a next step at which some formula and its negation both hold. */
+static bool is_contradictory(const struct tableau *tableau, const uint32_t *set) {
+    if (tableau->traces == ALL_TRACES && !has_bit(set, ANOTHER_STEP)) return false;
+    for (uint32_t i = 0; i < tableau->set_length; i++)
+        if (set[i] & set[i] >> 1 & 0x55555555) return true;
+    return false;
+}
+
 static uint32_t unite(struct tableau *tableau, uint32_t left, uint32_t right) {
     if (!left || !right || left == right) return left ? left : right;
     const uint32_t *a = interned_words(&tableau->sets, left);
     const uint32_t *b = interned_words(&tableau->sets, right);
     for (uint32_t i = 0; i < tableau->set_length; i++) tableau->scratch[i] = a[i] | b[i];
-    return intern_scratch(tableau);
+    return is_contradictory(tableau, tableau->scratch) ? CONTRADICTION : intern_scratch(tableau);
 }
 
 static bool asks_less(const struct tableau *tableau, const struct move *easy,
@@ -102,6 +117,18 @@ static int compare_moves(const void *left, const void *right) {
     return (a->memory > b->memory) - (a->memory < b->memory);
 }
 
+/* A long list whose labels do not overlap has nothing to gain from comparing all its pairs. */
+static bool is_worth_comparing(struct diagrams *diagrams, const struct move *moves,
+                               uint32_t count) {
+    if (count <= FEW_MOVES || count > MAX_COMPARED_MOVES) return count <= FEW_MOVES;
+    diagram taken = DIAGRAM_FALSE;
+    for (uint32_t i = 0; i < count; i++) {
+        if (diagram_and(diagrams, taken, moves[i].label)) return true;
+        taken = diagram_or(diagrams, taken, moves[i].label);
+    }
+    return false;
+}
+
 /* Joins moves that differ only in label, and takes from each the letters of any easier move. */
 static void simplify(const struct tableau *tableau, move_list *moves) {
     if (moves->count < 2) return;
@@ -116,7 +143,7 @@ static void simplify(const struct tableau *tableau, move_list *moves) {
         else
             items[count - 1].label = diagram_or(diagrams, items[count - 1].label, items[i].label);
     }
-    if (count <= MAX_COMPARED_MOVES) {
+    if (is_worth_comparing(diagrams, items, count)) {
         work_spend(tableau->work, (uint64_t)count * count);
         for (struct move *hard = items; hard < items + count; hard++)
             for (const struct move *easy = items; easy < items + count && hard->label; easy++)
@@ -139,10 +166,12 @@ static void add_with(struct tableau *tableau, move_list *result, struct move fir
     for (uint32_t i = 0; i < moves->count; i++) {
         struct move second = moves->at[i];
         diagram label = diagram_and(tableau->alphabet->diagrams, first.label, second.label);
-        if (!label) continue;
+        uint32_t obligations =
+            label ? unite(tableau, first.obligations, second.obligations) : CONTRADICTION;
+        if (obligations == CONTRADICTION) continue;
         add_move(tableau, result,
                  (struct move){first.promises | second.promises, first.memory | second.memory,
-                               unite(tableau, first.obligations, second.obligations), label});
+                               obligations, label});
     }
 }
 

@@ -13,11 +13,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Exists only in a program that is linked with Criterion, and is set in the process of a test. */
+extern const struct criterion_test *const criterion_current_test
+    __attribute__((weak, visibility("default")));
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static tri_rule *waiting, **waiting_end = &waiting;
 static slicer *running;
 static bool has_started;
-static pid_t owner; /* the process that started monitoring or selecting, or 0 */
+static _Atomic pid_t owner; /* the process that started monitoring or selecting, or 0 */
 
 static void enter(void) {
     thread_is_inside = true;
@@ -191,13 +195,13 @@ tri_status tri_monitoring_finish(void) {
  * changes is the status, as a leak checker changes it. A forked child holds only copies of its
  * parent's monitors, so it says nothing about them. */
 __attribute__((destructor(101))) static void finish_at_exit(void) {
-    if (thread_is_inside) return;
-    enter();
-    bool ours = owner == getpid();
-    leave();
-    tri_status status = ours ? finish(true) : TRI_OK;
+    if (thread_is_inside || owner != getpid()) return;
+    tri_status status = finish(true);
     if (status == TRI_OK) return;
     fprintf(stderr, "tritium: %s\n", tri_message());
     fflush(NULL);
+    /* Criterion ignores the status of a test's process once the test has returned, but not a
+     * signal. */
+    if (&criterion_current_test && criterion_current_test) abort();
     _exit(status == TRI_VIOLATED ? 1 : status == TRI_BAD_INPUT ? 2 : 3);
 }

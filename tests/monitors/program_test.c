@@ -6,8 +6,18 @@
     "#include <stdlib.h>\n#include <tritium/rules.h>\n" \
     "TRI_EVENT(take, long); TRI_EVENT(give, long); TRI_RULE_RELEASED(balanced, take, give);\n"
 
+/* Compiles `source`, which is read as `-`, and `arguments` into $program, and runs `script`. */
+static struct shell_result with_program(const char *source, const char *arguments,
+                                        const char *script) {
+    return shell_run(
+        "exec 2>&1; program=$(mktemp) && trap 'rm -f $program' EXIT && printf '%%s' '%s' | "
+        "$CC $CFLAGS -pthread -Iinclude -xc %s -xnone $BUILD/libtritium.a $LIBS -o $program && { "
+        "%s; }",
+        source, arguments, script);
+}
+
 static struct shell_result run_program(const char *source) {
-    return shell_run("printf '%%s' '%s' | (" WITH_PROGRAM("-") "$program 2>&1)", source);
+    return with_program(source, "-", "$program");
 }
 
 Test(programs, a_run_that_ends_in_debt_prints_it_once_and_fails) {
@@ -39,24 +49,24 @@ Test(programs, a_run_with_a_rule_that_cannot_be_built_does_not_pass) {
 
 /* Every allocation fails in turn, and the wrapper emits events of its own. */
 Test(programs, a_failed_allocation_never_passes_and_never_raises_a_false_alarm) {
-    struct shell_result result = shell_run(WITH_PROGRAM(
-        "tests/monitors/programs/starved.c "
-        "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=aligned_"
-        "alloc") "n=0; while n=$((n + 1)); text=$($program $n 2>&1); "
-                 "status=$?; [ $status != 0 ]; do "
-                 "case $status:$text in *violat*) echo \"$text\"; exit 1;; "
-                 "3:*'monitoring is incomplete'*) ;; *) echo \"$status "
-                 "$text\"; exit 1;; esac; done; "
-                 "echo \"$text\"; [ $n -gt 20 ]");
+    static const char arguments[] =
+        "tests/monitors/programs/starved.c -Wl,--wrap=malloc,--wrap=calloc,"
+        "--wrap=realloc,--wrap=reallocarray,--wrap=aligned_alloc";
+    static const char script[] =
+        "n=0; while n=$((n + 1)); text=$($program $n 2>&1); status=$?; [ $status != 0 ]; do "
+        "case $status:$text in *violat*) echo \"$text\"; exit 1;; "
+        "3:*'monitoring is incomplete'*) ;; *) echo \"$status $text\"; exit 1;; esac; done; "
+        "echo \"$text\"; [ $n -gt 20 ]";
+    struct shell_result result = with_program("", arguments, script);
     cr_assert_eq(result.status, 0, "%s", result.output);
     cr_assert_str_eq(result.output, "no allocation failed\n");
 }
 
 Test(programs, a_violation_or_a_debt_fails_its_criterion_test) {
-    struct shell_result result = shell_run(WITH_PROGRAM(
-        "tests/monitors/programs/suite.c -Wl,--no-as-needed -lcriterion") "env -u BXFI_MAP "
-                                                                          "$program --tap=- 2>&1");
-    cr_assert_eq(result.status, 1, "%s", result.output);
+    struct shell_result result = with_program(
+        "", "tests/monitors/programs/suite.c -Wl,--no-as-needed -lcriterion",
+        "unset BXFI_MAP; $program --filter 'plain/*'; echo plain: $?; $program --tap=-");
+    assert_contains(result.output, "plain: 1");
     assert_contains(result.output, "\nok - locks::balanced");
     assert_contains(result.output, "not ok - locks::taken_twice");
     assert_contains(result.output, "not ok - locks::kept");
@@ -102,7 +112,6 @@ Test(programs, an_unedited_glib_client_is_blamed_at_its_own_line) {
 }
 
 Test(programs, events_may_come_from_any_thread) {
-    struct shell_result result =
-        shell_run(WITH_PROGRAM("tests/monitors/programs/threads.c") "$program 2>&1");
+    struct shell_result result = with_program("", "tests/monitors/programs/threads.c", "$program");
     cr_assert_eq(result.status, 0, "%s", result.output);
 }

@@ -1,4 +1,4 @@
-/* A Criterion suite of which two tests must fail. */
+/* A Criterion suite of which only `balanced` may pass. */
 #include <tritium/monitor_criterion.h>
 #include <tritium/rules.h>
 
@@ -17,3 +17,5 @@ TRI_MONITORED_TEST(locks, taken_twice) {
 }
 
 TRI_MONITORED_TEST(locks, kept) { TRI_EMIT(take, 1); }
+
+Test(plain, kept) { TRI_EMIT(take, 1); }

@@ -65,7 +65,7 @@ static struct limit limit_for(const struct grounder *grounder, const struct fiel
     }
     bool is_small = range.high - range.low <= heap->objects.count && !field->is_key &&
                     field->owner != heap->model->call;
-    return (struct limit){{range.low - (range.low < 0) * MARGIN, range.high + MARGIN},
+    return (struct limit){{range.low < 0 ? range.low - MARGIN : 0, range.high + MARGIN},
                           is_small ? NULL : values_at_hand(grounder, field),
                           true};
 }

@@ -1,6 +1,7 @@
 /* Builds models by running the user's macros, once, and keeps them in the descriptions. */
 #include "contracts/builder/builder.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,6 +67,7 @@ static tri_status build(struct work *work, void *context) {
 
 static struct tri_model *model_build(struct work *work, const tri_routine *contract,
                                      tri_description *type) {
+    assert(type || contract);
     const tri_description *subject = type ? type : &contract->call;
     struct tri_model *model = calloc(1, sizeof *model);
     if (!model) work_fail(work, TRI_NO_MEMORY, "out of memory");

@@ -44,7 +44,7 @@ static inline bool propagator_is_spent(const struct propagator *propagator) {
 }
 
 /* rules.c: what one gate allows its inputs and itself. */
-void propagator_revise(struct propagator *propagator, uint32_t gate);
+void propagator_revise(struct propagator *propagator, uint32_t id);
 
 /* loops.c. Leaves in `unfounded` the loops that are not false, but could hold only by virtue of
  * themselves. `is_false` says which wires cannot help. */

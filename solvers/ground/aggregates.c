@@ -9,9 +9,9 @@ static wire for_all(struct grounder *grounder, const struct term *term) {
         wire guard = wire_truth(circuit, item->element.present);
         if (guard == WIRE_FALSE) continue;
         struct symbol outer = ground_bind(grounder, term->variable, certain(item->element.value));
-        struct scope scope = scope_enter(grounder, guard);
+        struct guarding guarding = guard_enter(grounder, guard);
         wire holds = circuit_implies(circuit, guard, ground_value(grounder, term->b));
-        scope_leave(grounder, scope);
+        guard_leave(grounder, guarding);
         ground_bind(grounder, term->variable, outer);
         if (holds != WIRE_TRUE) circuit_push(circuit, holds);
     }

@@ -30,10 +30,10 @@ static const struct items *either(struct grounder *grounder, const struct term *
         return ground_items(grounder, condition == WIRE_TRUE ? term->b : term->c);
     struct items *result = items_new(grounder);
     for (int branch = 0; branch < 2; branch++, condition = wire_not(condition)) {
-        struct scope scope = scope_enter(grounder, condition);
+        struct guarding guarding = guard_enter(grounder, condition);
         items_merge(grounder, term, result, condition,
                     ground_items(grounder, branch ? term->c : term->b));
-        scope_leave(grounder, scope);
+        guard_leave(grounder, guarding);
     }
     return term->shape == SHAPE_SET ? items_distinct(grounder, result) : result;
 }
@@ -42,7 +42,7 @@ static void add_for_element(struct grounder *grounder, const struct term *term,
                             struct items *result, struct symbol element) {
     wire guard = element.present;
     struct symbol outer = ground_bind(grounder, term->variable, certain(element.value));
-    struct scope scope = scope_enter(grounder, guard);
+    struct guarding guarding = guard_enter(grounder, guard);
     if (term->b->shape != SHAPE_SCALAR) {
         add_all(grounder, result, guard, ground_items(grounder, term->b));
     } else if (term->op == OP_FILTER) {
@@ -53,7 +53,7 @@ static void add_for_element(struct grounder *grounder, const struct term *term,
         if (term->op == OP_PAIRS) item.mapped = ground_scalar(grounder, term->c);
         items_add(grounder, result, guard, item);
     }
-    scope_leave(grounder, scope);
+    guard_leave(grounder, guarding);
     ground_bind(grounder, term->variable, outer);
 }
 
@@ -204,10 +204,10 @@ for_each_owner(struct grounder *grounder, const struct term *term,
     for (uint32_t i = 0; i < circuit_case_count(grounder->circuit, owner); i++) {
         struct wire_case one = circuit_case(grounder->circuit, owner, i);
         if (one.guard == WIRE_FALSE || one.value == WIRE_FALSE) continue;
-        struct scope scope = scope_enter(grounder, one.guard);
+        struct guarding guarding = guard_enter(grounder, one.guard);
         items_merge(grounder, term, result, one.guard,
                     items_of(grounder, term, object_of(one.value)));
-        scope_leave(grounder, scope);
+        guard_leave(grounder, guarding);
     }
     return term->shape == SHAPE_SET ? items_distinct(grounder, result) : result;
 }

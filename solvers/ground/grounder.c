@@ -94,7 +94,7 @@ static struct symbolic_memo brought_up_to_date(struct grounder *grounder, const 
     struct symbolic_memo *memo = ground_memo(grounder, term), result = *memo;
     if (!ground_memo_is_current(grounder, term, memo)) {
         bool is_reusable = may_be_reused(grounder, term);
-        struct scope scope = scope_enter(grounder, WIRE_TRUE);
+        struct guarding guarding = guard_enter(grounder, WIRE_TRUE);
         if (term->shape == SHAPE_SCALAR)
             result.symbol = ground_aggregate(grounder, term, false);
         else if (ground_is_constant(grounder, term) && (is_reusable || term->op == OP_MEMBERS))
@@ -104,7 +104,7 @@ static struct symbolic_memo brought_up_to_date(struct grounder *grounder, const 
         result.defined = grounder->defined;
         result.time = is_reusable ? grounder->clock : 0;
         *memo = result;
-        grounder->defined = scope.defined, grounder->path = scope.path;
+        grounder->defined = guarding.defined, grounder->path = guarding.path;
         work_spend(grounder->heap->work, 8 + (result.items ? 2 * result.items->all.count : 0));
     }
     ground_needs(grounder, result.defined);

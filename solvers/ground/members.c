@@ -40,7 +40,7 @@ static void edges_of(struct grounder *grounder, uint32_t object, const struct fi
 static void make_certain(struct grounder *grounder, id_vector *queue, uint32_t object) {
     if (grounder->is_certain_member[object]) return;
     grounder->is_certain_member[object] = true;
-    queue->at[queue->count++] = object;
+    PUSH(grounder->arena, queue, object);
 }
 
 static void find_certain(struct grounder *grounder) {

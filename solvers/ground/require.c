@@ -50,13 +50,13 @@ static void require_if(struct grounder *grounder, wire guard, const struct term 
         require_if(grounder, guard, formula->b);
         return;
     }
-    struct scope scope = scope_enter(grounder, guard);
+    struct guarding guarding = guard_enter(grounder, guard);
     wire truth = ground_value(grounder, formula);
     if (formula->op == OP_EQUAL) {
         note_computed(grounder, formula->a, formula->b);
         note_computed(grounder, formula->b, formula->a);
     }
-    scope_leave(grounder, scope);
+    guard_leave(grounder, guarding);
     require_wire(grounder, circuit_implies(grounder->circuit, guard, truth));
 }
 

@@ -102,9 +102,9 @@ static wire ground_equal(struct grounder *grounder, const struct term *term) {
 static struct symbol guarded(struct grounder *grounder, wire guard, const struct term *term) {
     if (guard == WIRE_TRUE) return ground_scalar(grounder, term);
     if (guard == WIRE_FALSE) return ABSENT_SYMBOL;
-    struct scope scope = scope_enter(grounder, guard);
+    struct guarding guarding = guard_enter(grounder, guard);
     struct symbol symbol = ground_scalar(grounder, term);
-    scope_leave(grounder, scope);
+    guard_leave(grounder, guarding);
     return symbol;
 }
 

@@ -65,7 +65,7 @@ static void append_for_element(struct grounder *grounder, const struct term *ter
                                struct items *result, wire guard, struct symbol element) {
     struct circuit *circuit = grounder->circuit;
     struct symbol outer = ground_bind(grounder, term->variable, element);
-    struct scope scope = scope_enter(grounder, guard);
+    struct guarding guarding = guard_enter(grounder, guard);
     if (term->op == OP_FILTER) {
         struct items *one = items_new(grounder);
         push_element(grounder, one, element);
@@ -78,7 +78,7 @@ static void append_for_element(struct grounder *grounder, const struct term *ter
         append(grounder, result, part, circuit_if(circuit, guard, part->length, WIRE_FALSE),
                term->type);
     }
-    scope_leave(grounder, scope);
+    guard_leave(grounder, guarding);
     ground_bind(grounder, term->variable, outer);
 }
 

@@ -95,21 +95,21 @@ static inline void ground_needs(struct grounder *grounder, wire condition) {
 }
 
 /* Between these two, what is undefined matters only if `guard` holds. */
-struct scope {
+struct guarding {
     wire guard, defined, path;
 };
-static inline struct scope scope_enter(struct grounder *grounder, wire guard) {
-    struct scope scope = {guard, grounder->defined, grounder->path};
+static inline struct guarding guard_enter(struct grounder *grounder, wire guard) {
+    struct guarding guarding = {guard, grounder->defined, grounder->path};
     grounder->defined = WIRE_TRUE;
     if (grounder->heap->model->has_calls)
-        grounder->path = circuit_and(grounder->circuit, scope.path,
-                                     circuit_and(grounder->circuit, scope.defined, guard));
-    return scope;
+        grounder->path = circuit_and(grounder->circuit, guarding.path,
+                                     circuit_and(grounder->circuit, guarding.defined, guard));
+    return guarding;
 }
-static inline void scope_leave(struct grounder *grounder, struct scope scope) {
-    wire inner = circuit_implies(grounder->circuit, scope.guard, grounder->defined);
-    grounder->defined = circuit_and(grounder->circuit, scope.defined, inner);
-    grounder->path = scope.path;
+static inline void guard_leave(struct grounder *grounder, struct guarding guarding) {
+    wire inner = circuit_implies(grounder->circuit, guarding.guard, grounder->defined);
+    grounder->defined = circuit_and(grounder->circuit, guarding.defined, inner);
+    grounder->path = guarding.path;
 }
 
 /* cells.c */

@@ -48,7 +48,7 @@ static inline literal bit_at(const struct bits *bits, uint32_t i) {
 }
 
 /* `bounds` hold every result that the operands allow. */
-struct integer *binary_arithmetic(struct cnf *cnf, enum arithmetic op, struct integer *a,
-                                  struct integer *b, struct bounds bounds);
+struct integer *binary_arithmetic(struct cnf *cnf, enum arithmetic op, struct integer *first,
+                                  struct integer *second, struct bounds bounds);
 
 #endif

@@ -1,0 +1,57 @@
+/* Enumerates every valid structure within bounds, each once up to renaming, as real C objects. */
+#ifndef TRITIUM_ENUMERATE_H
+#define TRITIUM_ENUMERATE_H
+
+#include <tritium/execute.h>
+#include <tritium/generators.h>
+
+/* How many objects of a type there are ("node"), or the values of an integer field ("node.key") or
+ * of the elements of an array ("heap.items"). Both ends are included. */
+typedef struct tri_bound {
+    const char *name;
+    long long least, most;
+} tri_bound;
+
+#define TRI_LARGEST_SIZE 64
+#define TRI_MOST_VALUES 65536
+
+/* Only `size` is needed. By default:
+ *
+ *   - there are exactly `size` objects of the one type that links lead to, or up to `size` of each
+ * if there are several such types or the type has no fields;
+ *   - the lengths and capacities of arrays, and the integers of the structure itself, are 0 to
+ * `size`;
+ *   - other integers are 0 to `size` - 1, and bools and enums take all their values;
+ *   - an integer that an invariant equates with something, such as a stored height, has no bound.
+ */
+typedef struct tri_enumeration {
+    size_t size;
+    bool up_to;              /* smaller structures too, smallest first */
+    const tri_bound *bounds; /* ends with a NULL name */
+    tri_solver solver;
+
+    /* Builds the shapes, through its choice points. The clauses then decide the other fields. */
+    const tri_generator *generator; /* TRI_GENERATOR_OF(name) */
+    const char *generated;          /* the root, then the fields it writes: "root left right" */
+} tri_enumeration;
+
+#define TRI_GENERATOR_OF(name) (&tri_generator_##name)
+
+typedef struct tri_tally {
+    uint64_t valid;    /* structures visited */
+    uint64_t explored; /* candidates and choices tried */
+} tri_tally;
+
+/* Sees one structure, which it must not change or keep: the objects are one pool, updated in place.
+ * Returns false to stop. */
+typedef bool tri_visitor(const void *structure, void *context);
+
+/* TRI_ENUMERATE(type, &enumeration, visitor or NULL, context, &tally or NULL) gives a status. */
+#define TRI_ENUMERATE(type, ...) tri_enumerate_(&tri_description_##type, __VA_ARGS__)
+
+/* The rest of this file serves the macros. */
+
+TRI_API tri_status tri_enumerate_(tri_description *type, const tri_enumeration *enumeration,
+                                  tri_visitor *visit, void *context, tri_tally *tally);
+
+#endif

@@ -70,13 +70,15 @@ static int repeats(struct list list, integer element) {
 
 static struct list bag(struct list list) {
     struct list result = {0};
-    EACH(item, list) if (item->element != HOLE) add(&result, item->element);
+    EACH(item, list)
+        if (item->element != HOLE) add(&result, item->element);
     return result;
 }
 
 static struct list set(struct list list) {
     struct list result = {0};
-    EACH(item, bag(list)) if (!repeats(result, item->element)) add(&result, item->element);
+    EACH(item, bag(list))
+        if (!repeats(result, item->element)) add(&result, item->element);
     return result;
 }
 
@@ -118,7 +120,8 @@ static struct list element_at(struct list list, integer index) {
 }
 
 static bool includes(struct list whole, struct list part) {
-    EACH(item, part) if (repeats(part, item->element) > repeats(whole, item->element)) return false;
+    EACH(item, part)
+        if (repeats(part, item->element) > repeats(whole, item->element)) return false;
     return true;
 }
 
@@ -140,11 +143,12 @@ static bool equal(enum kind kind, struct list a, struct list b) {
 }
 
 static bool in_order(enum operator op, struct list a, struct list b) {
-    EACH(x, bag(a)) EACH(y, bag(b)) {
-        bool holds = x->element == y->element ? op == E_LE || op == E_GE
-                                              : (x->element < y->element) == (op <= E_LE);
-        if (!holds) return false;
-    }
+    EACH(x, bag(a))
+        EACH(y, bag(b)) {
+            bool holds = x->element == y->element ? op == E_LE || op == E_GE
+                                                  : (x->element < y->element) == (op <= E_LE);
+            if (!holds) return false;
+        }
     return true;
 }
 
@@ -258,7 +262,7 @@ static struct list field_of_one(enum operator op, int variant, integer index) {
         return result;
     case E_TABLE:
         EACH(node, reach(one(index), none, BY_BOTH))
-        add_pair(&result, node_at(node->element)->key, node->element);
+            add_pair(&result, node_at(node->element)->key, node->element);
         return result;
     default:
         for (int i = 0; i < MARKS; i++) add(&result, n->marks[i]);
@@ -398,8 +402,8 @@ static struct list over_links(const struct expression *e, struct list a, struct 
     case E_MIRRORS:
         links = (enum links[]){BY_LEFT, BY_KIDS, BY_LEFT_AND_KIDS}[(int)e->variant];
         EACH(from, a)
-        EACH(to, successors(from->element, links))
-        all &= index_of(node_at(to->element)->right) == from->element;
+            EACH(to, successors(from->element, links))
+                all &= index_of(node_at(to->element)->right) == from->element;
         return one(all);
     case E_INVERSE:
     case E_INVERSE_KEY:
@@ -539,13 +543,15 @@ static struct list strict(const struct expression *e) {
         return one(e->variant == 2 ? x > 0 : x == e->variant);
     case E_OCCURRENCES: return one(repeats(counted(b), at_most_one(a)));
     case E_DISTINCT: return one(counted(a).count == set(a).count);
-    case E_SUM: EACH(item, counted(a)) x = exactly_one(one(x + item->element)); return one(x);
+    case E_SUM:
+        EACH(item, counted(a)) x = exactly_one(one(x + item->element));
+        return one(x);
     case E_MIN:
     case E_MAX:
         add_all(&a, b);
         EACH(item, bag(a))
-        if (in_order(e->op == E_MIN ? E_LE : E_GE, one(item->element), a))
-            return one(item->element);
+            if (in_order(e->op == E_MIN ? E_LE : E_GE, one(item->element), a))
+                return one(item->element);
         return undefined();
     default: return over_sequences(e, operands);
     }
@@ -580,12 +586,12 @@ static struct list compute(const struct expression *e) {
     case E_CLOSURE:
         result = set(value_of(operands[0]));
         EACH(node, result)
-        add_all(&result, overlap(set(value_with(operands[1], node->element)), result, false));
+            add_all(&result, overlap(set(value_with(operands[1], node->element)), result, false));
         return result;
     case E_SORTED ... E_SORTED_BY:
     case E_ADJACENT:
         EACH(item, value_of(operands[0]))
-        if (item->next) all &= neighbours_agree(e, item->element, item->next->element);
+            if (item->next) all &= neighbours_agree(e, item->element, item->next->element);
         return one(all);
     default: return strict(e);
     }

@@ -4,6 +4,8 @@
 
 #include "contracts/model.h"
 
+#include <assert.h>
+
 TRI_STRUCT(node, struct node, TRI_INT(id), TRI_INT(key), TRI_ENUM(level, LOW, HIGH), TRI_INT(tiny),
            TRI_INT(byte), TRI_INT(half), TRI_INT(word), TRI_INT(wide), TRI_INT(huge),
            TRI_BOOL(flag), TRI_INT(kid_count), TRI_FIXED(marks, int), TRI_LINK(left, node),
@@ -50,6 +52,7 @@ static struct {
     tri_int x;
     term variables[MOST_VARIABLES];
     int bound;
+    TRI_TERM(node) named[NODES];
 } scope;
 
 static term spell(const struct expression *e);
@@ -81,7 +84,10 @@ static TRI_TERM(node) with_id(TRI_TERM(node) nodes, int index) {
 }
 
 static TRI_TERM(node) named(int index) {
-    return tri_union(tri_old(with_id(tri_members(node), index)), with_id(scope.fresh, index));
+    if (!scope.named[index])
+        scope.named[index] =
+            tri_union(tri_old(with_id(tri_members(node), index)), with_id(scope.fresh, index));
+    return scope.named[index];
 }
 
 static term spell_leaf(const struct expression *e) {
@@ -298,7 +304,7 @@ static const struct expression *postcondition;
 static const struct world *outcome;
 
 TRI_CONTRACT(void, anything, (holder, h), (node, argument), (int, x)) {
-    scope = (__typeof__(scope)){h, argument, tri_fresh(node, 0, NODES), x, {0}, 0};
+    scope = (__typeof__(scope)){h, argument, tri_fresh(node, 0, NODES), .x = x};
     TRI_TERM(node) n = tri_members(node);
     tri_modifies(n->key, n->level, n->tiny, n->byte, n->half, n->word, n->wide, n->huge, n->flag,
                  n->kid_count, n->marks, n->left, n->right, n->kids);
@@ -311,6 +317,11 @@ static void become_outcome(struct holder *h, struct node *argument, int x) {
     live = *outcome;
 }
 
+static void forget(tri_routine *contract) {
+    model_free(contract->call.model);
+    contract->call.model = NULL;
+}
+
 tri_status spelling_check(const struct expression *formula, const struct world *before,
                           const struct world *after) {
     postcondition = formula;
@@ -318,7 +329,50 @@ tri_status spelling_check(const struct expression *formula, const struct world *
     live = *before;
     tri_status status =
         TRI_CHECK_CALL(anything, become_outcome, NULL, &live.holder, live.argument, live.x);
-    model_free(tri_routine_anything.call.model);
-    tri_routine_anything.call.model = NULL;
+    forget(&tri_routine_anything);
+    return status;
+}
+
+static const struct problem *framed;
+
+/* All but the left link of the fresh node is settled, so that brute force need not try it. */
+static void pin_fresh_node(TRI_TERM(node) n, int index) {
+    tri_ensures(tri_eq(n->id, tri_literal(index + 1)));
+    tri_int numbers[] = {n->key,  n->level, n->tiny, n->byte,     n->half,
+                         n->word, n->wide,  n->huge, n->kid_count};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        tri_ensures(tri_eq(numbers[i], 0));
+    tri_ensures(tri_and(tri_not(n->flag), tri_none(n->right), tri_eq(n->marks, tri_seq(0, 0))));
+    tri_ensures(tri_subset(n, tri_members(node)));
+}
+
+TRI_CONTRACT(void, within_a_frame, (holder, h), (node, argument), (int, x)) {
+    TRI_TERM(node) fresh = tri_fresh(node, tri_literal(framed->fresh >= 0));
+    scope = (__typeof__(scope)){h, argument, fresh, .x = x};
+    if (framed->fresh >= 0) pin_fresh_node(fresh, framed->fresh);
+    for (int i = 0; i < framed->cell_count; i++) tri_moves((tri_int)spell(framed->cells[i].path));
+    tri_ensures(formula(spell(postcondition)));
+}
+
+static void *lend_node(size_t size, void *node) {
+    assert(size == sizeof(struct node));
+    return node;
+}
+
+static void take_back_node(void *memory, void *node) {
+    assert(memory == node);
+    memset(node, 0, sizeof(struct node));
+}
+
+tri_status spelling_execute(const struct expression *formula, const struct problem *problem,
+                            tri_options options) {
+    postcondition = formula;
+    framed = problem;
+    memcpy(&live, &problem->before, sizeof live);
+    options.allocator = (tri_allocator){lend_node, take_back_node, &live.nodes[NODES - 1]};
+    tri_status status = tri_set_options(&options);
+    if (status == TRI_OK)
+        status = TRI_TRY_EXECUTE(within_a_frame, NULL, &live.holder, live.argument, live.x);
+    forget(&tri_routine_within_a_frame);
     return status;
 }

@@ -33,6 +33,7 @@ struct field {
     bool is_recursive;
     bool is_reentrant; /* its body keeps no collection while it recurses */
     const struct term *self, *body;
+    const struct term *of_self; /* self.field, which is how the evaluator must be asked */
     number at_null;
 
     bool is_key; /* some postcondition speaks of its old values */

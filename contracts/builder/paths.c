@@ -96,6 +96,12 @@ static bool keeps_collections(const struct term *term) {
             keeps_collections(term->b) || keeps_collections(term->c));
 }
 
+static struct term *use_of(struct builder *builder, const struct term *object,
+                           const struct field *field) {
+    return TERM(builder, .op = OP_RECURSIVE, .shape = recursive_shape(field), .type = field->target,
+                .key_type = type_of(builder, field->description->key), .a = object, .field = field);
+}
+
 static void define(struct builder *builder, struct field *field) {
     field->progress = BEING_DEFINED;
     field->is_recursive = field->at_null != NONE;
@@ -105,6 +111,7 @@ static void define(struct builder *builder, struct field *field) {
     if (field->is_recursive)
         body = shape == SHAPE_SCALAR ? as_integer(builder, body) : as_shape(builder, body, shape);
     field->body = body;
+    field->of_self = use_of(builder, field->self, field);
     field->is_reentrant = !keeps_collections(body);
     field->progress = DEFINED;
 }
@@ -136,9 +143,7 @@ static const struct term *derived(struct builder *builder, const struct term *ob
     struct field *field = (struct field *)shared;
     if (field->progress == UNDEFINED_YET) define(builder, field);
     if (field->progress == BEING_DEFINED) field->is_recursive = true;
-    struct term *use =
-        TERM(builder, .op = OP_RECURSIVE, .shape = recursive_shape(field), .type = field->target,
-             .key_type = type_of(builder, field->description->key), .a = object, .field = field);
+    struct term *use = use_of(builder, object, field);
     if (field->is_recursive) return use;
     if (use->written_out) return use->written_out;
     const struct term *body = run_definition(builder, field, object);

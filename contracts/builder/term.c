@@ -139,6 +139,7 @@ static bool finish(struct builder *builder, const struct term *shared) {
     term->pass = builder->pass;
     const struct term *operands[] = {term->a, term->b, term->c};
     bool changed = term->op == OP_RECURSIVE && finish(builder, term->field->body);
+    if (term->op == OP_RECURSIVE) changed |= finish(builder, term->field->of_self);
     uint64_t reads = reads_itself(term);
     for (int i = 0; i < 3; i++) {
         changed |= finish(builder, operands[i]);

@@ -57,10 +57,13 @@ static struct recursive_value ground_body(struct grounder *grounder, const struc
     struct symbol outer = ground_bind(grounder, field->self, certain(wire_of_small(object)));
     struct recursive_value result = {.progress = KNOWN};
     grounder->defined = grounder->path = WIRE_TRUE;
-    if (field->body->shape == SHAPE_SCALAR)
-        result.value = ground_value(grounder, field->body);
+    /* Handed the body itself, the evaluator would enter it again and overwrite its parts. */
+    const struct term *body =
+        ground_is_constant(grounder, field->body) ? field->of_self : field->body;
+    if (body->shape == SHAPE_SCALAR)
+        result.value = ground_value(grounder, body);
     else
-        result.items = ground_items(grounder, field->body);
+        result.items = ground_items(grounder, body);
     result.defined = grounder->defined;
     grounder->defined = defined, grounder->path = path;
     ground_bind(grounder, field->self, outer);

@@ -120,6 +120,22 @@ struct record {
 TRI_STRUCT(record, struct record, TRI_LINK(link, record), TRI_INT(a), TRI_INT(b), TRI_INT(huge),
            TRI_INT(tiny), TRI_BOOL(flag));
 
+/* Nothing that `keys` reads is open, but the object whose keys are asked for is. */
+TRI_STRUCT(subtree, struct node, TRI_LINK(left, subtree), TRI_LINK(right, subtree), TRI_INT(key),
+           TRI_DERIVED_SEQ(keys, int));
+TRI_DEFINE(subtree, keys, n) { return tri_concat(n->left->keys, tri_seq(n->key), n->right->keys); }
+
+TRI_CONTRACT(subtree, find_subtree, (subtree, top)) {
+    tri_ensures(tri_eq(tri_result->keys, tri_seq(1, 2, 3, 4)));
+}
+
+Test(execution, a_recursive_field_of_an_unknown_object_is_worked_out_for_each) {
+    OWNED_TREE t = TREE_OF(5, 2, 1, 3, 4, 6);
+    FOR_EACH_SOLVER() {
+        cr_assert_eq(TRI_EXECUTE(find_subtree, t.root), t.root->left);
+    }
+}
+
 TRI_CONTRACT(void, set_a, (record, r), (int, x)) {
     tri_modifies(r->link, r->a, r->b, r->huge, r->tiny, r->flag);
     tri_ensures(tri_eq(r->a, x));

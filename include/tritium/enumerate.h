@@ -14,13 +14,19 @@ typedef struct tri_bound {
 
 #define TRI_LARGEST_SIZE 64
 #define TRI_MOST_VALUES 65536
+#define TRI_MOST_THREADS 1024
+#define TRI_MOST_SHARDS 1000000
+
+/* Whether a structure is valid, in plain C. It has no effects, reads every described member and
+ * array element through TRI_READ, and must return on any links, cycles included. */
+typedef bool tri_predicate(const void *structure);
 
 /* Only `size` is needed. By default:
  *
- *   - there are exactly `size` objects of the one type that links lead to, or up to `size` of each
- * if there are several such types or the type has no fields;
+ *   - there are exactly `size` objects of the one type that links lead to, or up to `size` of
+ *     each if there are several such types or the type has no fields;
  *   - the lengths and capacities of arrays, and the integers of the structure itself, are 0 to
- * `size`;
+ *     `size`;
  *   - other integers are 0 to `size` - 1, and bools and enums take all their values;
  *   - an integer that an invariant equates with something, such as a stored height, has no bound.
  */
@@ -33,6 +39,22 @@ typedef struct tri_enumeration {
     /* Builds the shapes, through its choice points. The clauses then decide the other fields. */
     const tri_generator *generator; /* TRI_GENERATOR_OF(name) */
     const char *generated;          /* the root, then the fields it writes: "root left right" */
+
+    tri_predicate *predicate; /* decides in place of the invariants */
+
+    /* Threads search at once, each with a pool of its own, and each runs the predicate or the
+     * generator. The visitor still runs on the calling thread alone, unless `visits_in_parallel`.
+     */
+    unsigned threads;
+    bool visits_in_parallel;
+
+    /* Does only share `shard`, from 1, of `shards`. The shares are disjoint and always the same. */
+    unsigned shard, shards;
+
+    /* Shows no progress on a terminal, and leaves SIGINT and SIGTERM alone. Otherwise either
+     * signal, unless the program handles it, prints how far the enumeration got and ends the
+     * program. */
+    bool quiet;
 } tri_enumeration;
 
 #define TRI_GENERATOR_OF(name) (&tri_generator_##name)
@@ -40,13 +62,16 @@ typedef struct tri_enumeration {
 typedef struct tri_tally {
     uint64_t valid;    /* structures visited */
     uint64_t explored; /* candidates and choices tried */
+    uint64_t parts;    /* that the shards were dealt, all together; the same in each */
 } tri_tally;
 
 /* Sees one structure, which it must not change or keep: the objects are one pool, updated in place.
  * Returns false to stop. */
 typedef bool tri_visitor(const void *structure, void *context);
 
-/* TRI_ENUMERATE(type, &enumeration, visitor or NULL, context, &tally or NULL) gives a status. */
+/* TRI_ENUMERATE(type, &enumeration, visitor or NULL, context, &tally or NULL) gives a status. It
+ * is TRI_UNSATISFIABLE if there is no structure at all, though one shard of several may be empty.
+ */
 #define TRI_ENUMERATE(type, ...) tri_enumerate_(&tri_description_##type, __VA_ARGS__)
 
 /* The rest of this file serves the macros. */

@@ -9,7 +9,7 @@ WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 INCLUDES := -D_GNU_SOURCE -I. -Iinclude
 C_LANGUAGE := -std=gnu11 -Wstrict-prototypes $(WARNINGS) $(INCLUDES)
-CXX_LANGUAGE := -std=c++11 $(WARNINGS) $(INCLUDES)
+CXX_LANGUAGE := -std=c++11 -fno-rtti $(WARNINGS) $(INCLUDES)
 CODE := $(CFLAGS) $(SANITIZER) -fvisibility=hidden -pthread
 LIBS := -lminisat -lstdc++ -lm -lcsv -ljansson
 

@@ -6,7 +6,7 @@
 #include "solvers/sat/sat.h"
 #include "solvers/search/search.h"
 
-enum { SEARCH_STEPS_AT_FIRST = 4000, SEARCH_STEPS_FOR_A_GATE = 60 };
+enum { SEARCH_STEPS_AT_FIRST = 4000, SEARCH_STEPS_FOR_A_GATE = 30 };
 
 struct solving {
     struct execution *execution;
@@ -37,12 +37,42 @@ static bool may_break_invariants(const struct solving *solving) {
     return execution->is_generated;
 }
 
-/* Scalar equations go first, since they pin sizes that the other clauses fold on. */
-static int rank_of(const struct statement *clause) {
-    return clause->kind == STATEMENT_INVARIANT
-               ? 2
-               : clause->term->op != OP_EQUAL || clause->term->a->type || clause->term->b->type ||
-                     clause->term->reads == UINT64_MAX;
+/* Cheap clauses go first, since what they pin down folds the others. */
+enum rank { RANK_EQUATION, RANK_POSTCONDITION, RANK_LOCAL_INVARIANT, RANK_INVARIANT };
+
+static enum rank rank_of(const struct statement *clause) {
+    const struct term *term = clause->term;
+    if (clause->kind == STATEMENT_INVARIANT)
+        return clause->term->b->op == OP_TREE || ground_is_local(term->b) ? RANK_LOCAL_INVARIANT
+                                                                          : RANK_INVARIANT;
+    return term->op == OP_EQUAL && !term->a->type && !term->b->type && term->reads != UINT64_MAX
+               ? RANK_EQUATION
+               : RANK_POSTCONDITION;
+}
+
+static void require_clauses(struct solving *solving, enum rank rank, bool at_a_glance) {
+    const struct attempt *attempt = solving->attempt;
+    const struct tri_model *model = solving->execution->model;
+    for (uint32_t i = 0; i < model->statements.count; i++) {
+        const struct statement *clause = &model->statements.at[i];
+        if (!statement_is_clause(clause) || rank_of(clause) != rank ||
+            !is_wanted(solving->execution, clause))
+            continue;
+        bool is_soft = attempt->is_soft && attempt->is_soft[i];
+        if (!at_a_glance)
+            ground_require(&solving->grounder, clause->term, is_soft ? attempt->is_excused : NULL);
+        else if (!is_soft)
+            ground_require_at_a_glance(&solving->grounder, clause->term);
+    }
+}
+
+static void require_invariants(struct solving *solving) {
+    require_clauses(solving, RANK_LOCAL_INVARIANT, false);
+    if (ground_is_worth_pruning(&solving->grounder)) {
+        require_clauses(solving, RANK_INVARIANT, true);
+        ground_prune(&solving->grounder);
+    }
+    require_clauses(solving, RANK_INVARIANT, false);
 }
 
 static void require_rearranged(struct solving *solving, const struct field *field) {
@@ -104,16 +134,10 @@ static void ground(struct solving *solving) {
     grounder_start(&solving->grounder, &execution->call, &solving->circuit, attempt->window);
     for (const struct field *const *field = attempt->rearranged; field && *field; field++)
         require_rearranged(solving, *field);
-    int ranks = !attempt->window->is_relaxation && may_break_invariants(solving) ? 3 : 2;
-    for (int rank = 0; rank < ranks; rank++)
-        FOR_EACH(clause, &execution->model->statements)
-            if (statement_is_clause(clause) && rank_of(clause) == rank &&
-                is_wanted(execution, clause))
-                ground_require(&solving->grounder, clause->term,
-                               attempt->is_soft &&
-                                       attempt->is_soft[clause - execution->model->statements.at]
-                                   ? attempt->is_excused
-                                   : NULL);
+    require_clauses(solving, RANK_EQUATION, false);
+    require_clauses(solving, RANK_POSTCONDITION, false);
+    if (!attempt->window->is_relaxation && may_break_invariants(solving))
+        require_invariants(solving);
     if (execution->options.disabled & TRI_FINE_GRAINED_MODIFIES && !attempt->dealt)
         require_frame(solving);
     for (uint32_t i = 0;
@@ -179,7 +203,8 @@ static enum verdict propagate_briefly(struct solving *solving) {
     struct propagator *propagator = &solving->propagator;
     uint64_t last_step = propagator->last_step,
              brief = steps_from_now(solving->execution->work,
-                                    100000 + (uint64_t)400 * propagator->live.count);
+                                    2000 + (uint64_t)(solving->attempt->is_whole ? 400 : 16) *
+                                               propagator->live.count);
     if (brief < last_step) propagator->last_step = brief;
     propagator_queue_all(propagator);
     enum verdict verdict = propagator_run(propagator);
@@ -193,7 +218,8 @@ static enum verdict solve_in_two_ranges(struct solving *solving, uint64_t effort
     if (propagate_briefly(solving) == REFUTED) return REFUTED;
     uint32_t trail = propagator->trail.count;
     id_vector restricted = {0};
-    bool is_restricted = restrict_domains(&solving->grounder, propagator, &restricted);
+    bool is_restricted =
+        restrict_domains(&solving->grounder, propagator, solving->attempt->is_soft, &restricted);
     enum verdict verdict = run_solver(solving);
     if (verdict == SATISFIED || !is_restricted) return verdict;
     propagator_undo(propagator, trail);

@@ -71,7 +71,7 @@ static struct limit limit_for(const struct grounder *grounder, const struct fiel
 }
 
 bool restrict_domains(const struct grounder *grounder, struct propagator *propagator,
-                      id_vector *restricted) {
+                      bool is_unbalanced, id_vector *restricted) {
     struct limit *limits = NULL;
     uint32_t trail = propagator->trail.count;
     FOR_EACH(id, &propagator->live) {
@@ -85,6 +85,8 @@ bool restrict_domains(const struct grounder *grounder, struct propagator *propag
         if (!limit->is_known) *limit = limit_for(grounder, gate->variable->field);
         if (limit->values && gate->variable->is_computed) continue;
         struct bounds range = limit->range;
+        if (is_unbalanced && gate->variable->is_computed)
+            range.high *= 2; /* one subtree may hang below another */
         if (limit->values) {
             uint32_t from = table_position(limit->values, gate->low),
                      below = table_position(limit->values, gate->high + 1);

@@ -110,7 +110,7 @@ enum verdict attempt_window(struct execution *execution, struct attempt attempt)
 /* domains.c. Limits wide variables to the values at hand. Returns false if there are none to limit.
  */
 bool restrict_domains(const struct grounder *grounder, struct propagator *propagator,
-                      id_vector *restricted);
+                      bool is_unbalanced, id_vector *restricted);
 
 /* conflict.c */
 tri_status explain_unsatisfiable(struct execution *execution);

@@ -33,17 +33,21 @@ static void open_paths(struct schedule *schedule, const struct region *region) {
 
 /* What is inside a node, such as an array of children, opens with it. A header's arrays are too
  * long. */
-static void open_with_parts(struct schedule *schedule, uint32_t object) {
+static void open_with_parts(struct schedule *schedule, uint32_t object, bool is_thin) {
     const struct heap *heap = &schedule->execution->call.heap;
     add_target(schedule, object);
     window_open_object(schedule->execution, schedule->window, object,
-                       OPEN_LINKS | OPEN_SCALARS | (schedule->frame->links ? 0 : OPEN_KEYS));
+                       OPEN_SCALARS | (schedule->frame->links ? 0 : OPEN_KEYS));
     FOR_EACH(field, &heap_type(heap, object)->stored) {
+        if ((*field)->kind == TRI_FIELD_LINK &&
+            !(is_thin && schedule_link(schedule, object, *field)) &&
+            cell_is_free(schedule->execution, object, *field))
+            window_open(schedule->execution, schedule->window, object, *field);
         struct targets parts = {0};
         if ((*field)->kind > TRI_FIELD_LINK)
             heap_targets(heap, schedule->moment, object, *field, &parts);
         for (uint32_t i = 0; i < parts.count && parts.count <= MOST_PARTS; i++)
-            open_with_parts(schedule, parts.at[i]);
+            open_with_parts(schedule, parts.at[i], is_thin);
     }
 }
 
@@ -68,7 +72,7 @@ void schedule_open(struct schedule *schedule, const struct region *region, bool 
     if (schedule->frame->scalar_fields) open_paths(schedule, region);
     schedule->mark++;
     PUSH(&execution->work->lasting, &window->targets, 0);
-    FOR_EACH(object, &region->objects) open_with_parts(schedule, *object);
+    FOR_EACH(object, &region->objects) open_with_parts(schedule, *object, region->is_thin);
     for (uint32_t object = CALL_OBJECT; object < heap->objects.count; object++) {
         bool is_header = schedule->frame->population[heap->objects.at[object].type] <= MOST_HEADERS;
         bool is_new = object >= execution->call.old_objects && !is_repair;
@@ -80,7 +84,8 @@ void schedule_open(struct schedule *schedule, const struct region *region, bool 
     }
     FOR_EACH(object, &region->objects)
         FOR_EACH(field, &heap_type(heap, *object)->stored)
-            add_target(schedule, schedule_link(schedule, *object, *field));
+            if (heap->objects.at[*object].flags & OBJECT_RELEASED)
+                add_target(schedule, schedule_link(schedule, *object, *field));
     for (uint32_t i = 0; i < window->cells.count; i += 2)
         add_target(schedule,
                    schedule_link(

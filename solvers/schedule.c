@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_SLIDE = 48, LARGEST_REGION = 96 };
+enum { LONGEST_SLIDE = 48, LARGEST_REGION = 96, MOST_VISITS = 16 * LARGEST_REGION };
 
 static struct arena *arena_of(const struct schedule *schedule) {
     return &schedule->execution->work->lasting;
@@ -54,7 +54,7 @@ static void include(struct schedule *schedule, struct region *region, uint32_t o
 }
 
 static struct region with_seeds(struct schedule *schedule, uint32_t count) {
-    struct region region = {.order = schedule->regions.count};
+    struct region region = {0};
     schedule->mark++;
     for (uint32_t i = 0; i < count; i++) include(schedule, &region, schedule->seeds.at[i]);
     return region;
@@ -63,13 +63,24 @@ static struct region with_seeds(struct schedule *schedule, uint32_t count) {
 /* Adds the region that was built last, unless it is one that is there already. */
 static void offer(struct schedule *schedule, struct region region) {
     FOR_EACH(known, &schedule->regions) {
-        bool is_same = known->objects.count == region.objects.count;
+        bool is_same =
+            known->objects.count == region.objects.count && known->is_thin == region.is_thin;
         for (uint32_t i = 0; is_same && i < known->objects.count; i++)
             is_same = schedule->marks[known->objects.at[i]] == schedule->mark;
         if (is_same) return;
     }
+    region.order = schedule->regions.count;
     if (region.objects.count <= LARGEST_REGION + schedule->seeds.count)
         PUSH(arena_of(schedule), &schedule->regions, region);
+}
+
+/* Splitting or merging along paths leaves what hangs beside them in place, and is far cheaper so.
+ */
+static void offer_paths(struct schedule *schedule, struct region region) {
+    region.is_thin = true;
+    offer(schedule, region);
+    region.is_thin = false;
+    offer(schedule, region);
 }
 
 static uint32_t child_of(const struct schedule *schedule, uint32_t object,
@@ -80,7 +91,7 @@ static uint32_t child_of(const struct schedule *schedule, uint32_t object,
 
 static void include_ball(struct schedule *schedule, struct region *region, uint32_t centre,
                          uint32_t radius, bool goes_up) {
-    if (centre <= CALL_OBJECT || region->objects.count > 2 * LARGEST_REGION) return;
+    if (centre <= CALL_OBJECT || ++region->visits > MOST_VISITS) return;
     include(schedule, region, centre);
     if (!radius) return;
     if (goes_up) include_ball(schedule, region, schedule->layout.parent[centre], radius - 1, true);
@@ -141,6 +152,17 @@ static struct region spines(struct schedule *schedule, uint32_t count, const str
     return region;
 }
 
+static void offer_spines(struct schedule *schedule, uint32_t length, bool is_thin) {
+    FOR_EACH(type, &heap_of(schedule)->model->types) {
+        FOR_EACH(field, &(*type)->stored) {
+            if ((*field)->kind != TRI_FIELD_LINK || (*field)->target != *type) continue;
+            struct region region = spines(schedule, schedule->sure, *field, length);
+            region.is_thin = is_thin;
+            offer(schedule, region);
+        }
+    }
+}
+
 static void offer_slides(struct schedule *schedule, uint32_t radius) {
     for (uint32_t step = 0; step < LONGEST_SLIDE; step++) {
         for (uint32_t i = 0; i < schedule->seeds.count && i < 8; i++) {
@@ -157,7 +179,11 @@ static void offer_slides(struct schedule *schedule, uint32_t radius) {
 /* A region that is a few objects larger does not overtake one from an earlier, likelier family. */
 static int by_size(const void *a, const void *b) {
     const struct region *x = a, *y = b;
-    uint32_t of_x = x->objects.count / 4, of_y = y->objects.count / 4;
+    uint32_t of_x = x->objects.count / (x->is_thin ? 32 : 4),
+             of_y = y->objects.count / (y->is_thin ? 32 : 4);
+    if (of_x == of_y && x->is_thin != y->is_thin) return y->is_thin - x->is_thin;
+    if (of_x == of_y && x->is_thin && x->objects.count != y->objects.count)
+        return x->objects.count < y->objects.count ? -1 : 1;
     return of_x != of_y ? (of_x > of_y) - (of_x < of_y)
                         : (x->order > y->order) - (x->order < y->order);
 }
@@ -166,17 +192,15 @@ static void complete(struct schedule *schedule) {
     uint32_t first = schedule->regions.count;
     schedule->is_complete = true;
     schedule_layout(schedule);
+    offer_paths(schedule, between_seeds(schedule));
+    offer_spines(schedule, LARGEST_REGION, true);
+    for (uint32_t length = 2; length <= LARGEST_REGION; length *= 2) {
+        offer_spines(schedule, length, false);
+        offer_paths(schedule, path_ends(schedule, length, 0));
+    }
     offer(schedule, path_ends(schedule, 1, 0));
     offer(schedule, around_seeds(schedule, 1));
-    offer(schedule, between_seeds(schedule));
     offer_slides(schedule, 1);
-    for (uint32_t length = 2; length <= LARGEST_REGION; length *= 2) {
-        offer(schedule, path_ends(schedule, length, 0));
-        FOR_EACH(type, &heap_of(schedule)->model->types)
-            FOR_EACH(field, &(*type)->stored)
-                if ((*field)->kind == TRI_FIELD_LINK && (*field)->target == *type)
-                    offer(schedule, spines(schedule, schedule->sure, *field, length));
-    }
     offer_slides(schedule, 2);
     for (uint32_t size = 2; size <= LARGEST_REGION; size *= 2) {
         offer(schedule, path_ends(schedule, size, 1));

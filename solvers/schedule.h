@@ -16,7 +16,8 @@ struct frame {
 
 struct region {
     id_vector objects; /* their links are open, and the links into them */
-    uint32_t order;
+    bool is_thin;      /* of their own links, only those that are NULL or lead to each other */
+    uint32_t order, visits;
 };
 
 /* How the heap hangs together: each member's parent on a shortest path from the arguments. */

@@ -196,7 +196,7 @@ static const wire *region_extremes(struct grounder *grounder, const struct term 
     return extremes;
 }
 
-struct symbol ground_summary(struct grounder *grounder, const struct term *term) {
+struct symbol ground_summary(struct grounder *grounder, const struct term *term, bool goes_on) {
     struct symbol start = ground_scalar(grounder, term->a);
     if (start.value == WIRE_FALSE) return ABSENT_SYMBOL;
     struct net *net = net_of(grounder, term->b->a, WIRE_FALSE);
@@ -205,7 +205,8 @@ struct symbol ground_summary(struct grounder *grounder, const struct term *term)
         return certain(extremes[object_of(start.value)]);
     struct items *regions = items_new(grounder);
     items_add(grounder, regions, WIRE_TRUE, (struct item){start, ABSENT_SYMBOL});
-    const struct items *entries = net_entries(grounder, net, regions->all.at, regions->all.count);
+    const struct items *entries =
+        net_entries(grounder, net, regions->all.at, goes_on ? regions->all.count : 0);
     RESERVE(grounder->arena, &regions->all, (size_t)regions->all.count + entries->all.count);
     FOR_EACH(entry, &entries->all) regions->all.at[regions->all.count++] = *entry;
     FOR_EACH(region, &regions->all)

@@ -49,6 +49,13 @@ void grounder_start(struct grounder *grounder, struct call *call, struct circuit
  * of them has, `is_excused` may say by object which to leave out. */
 void ground_require(struct grounder *grounder, const struct term *formula, const bool *is_excused);
 
+/* prune.c. A local clause follows links only a fixed number of steps from its variables. */
+bool ground_is_local(const struct term *term);
+bool ground_is_worth_pruning(const struct grounder *grounder);
+/* Requires whatever part of a formula is cheap to ground. */
+void ground_require_at_a_glance(struct grounder *grounder, const struct term *formula);
+void ground_prune(struct grounder *grounder);
+
 /* Requires a recursive integer field of an object to be defined, and gives its value. */
 wire ground_require_measure(struct grounder *grounder, const struct field *field, uint32_t object);
 

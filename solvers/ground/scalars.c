@@ -134,12 +134,11 @@ static struct symbol better(struct grounder *grounder, enum arithmetic op, struc
     return (struct symbol){circuit_or(circuit, a.present, b.present), value};
 }
 
-static wire compare(struct grounder *grounder, const struct term *term) {
+wire symbols_ordered(struct grounder *grounder, struct symbol a, struct symbol b, bool or_equal) {
     struct circuit *circuit = grounder->circuit;
-    struct symbol a = ground_scalar(grounder, term->a), b = ground_scalar(grounder, term->b);
     if (a.present == WIRE_FALSE || b.present == WIRE_FALSE) return WIRE_TRUE;
-    wire order = term->value ? circuit_at_most(circuit, a.value, b.value)
-                             : circuit_less(circuit, a.value, b.value);
+    wire order = or_equal ? circuit_at_most(circuit, a.value, b.value)
+                          : circuit_less(circuit, a.value, b.value);
     return order == WIRE_TRUE
                ? order
                : circuit_implies(circuit, circuit_and(circuit, a.present, b.present), order);
@@ -207,7 +206,9 @@ struct symbol ground_operator(struct grounder *grounder, const struct term *term
         return certain(
             circuit_or(circuit, a.value, guarded(grounder, wire_not(a.value), term->b).value));
     case OP_EQUAL: return certain(ground_equal(grounder, term));
-    case OP_LESS: return certain(compare(grounder, term));
+    case OP_LESS:
+        a = ground_scalar(grounder, term->a);
+        return certain(symbols_ordered(grounder, a, ground_scalar(grounder, term->b), term->value));
     case OP_PRESENT: return certain(ground_scalar(grounder, term->a).present);
     case OP_AT:
     case OP_INDEX_OF:
@@ -219,7 +220,7 @@ struct symbol ground_operator(struct grounder *grounder, const struct term *term
     case OP_SOME: return certain(measure(grounder, term));
     case OP_ONLY: return only(grounder, term);
     case OP_ON_CYCLE: return certain(ground_on_cycle(grounder, term));
-    case OP_SUMMARY: return ground_summary(grounder, term);
+    case OP_SUMMARY: return ground_summary(grounder, term, true);
     case OP_IF: {
         wire condition = wire_truth(circuit, ground_value(grounder, term->a));
         a = guarded(grounder, condition, term->b),

@@ -52,6 +52,7 @@ struct symbol ground_operator(struct grounder *grounder, const struct term *term
 
 struct symbol symbol_field(struct grounder *grounder, struct symbol object,
                            const struct field *field);
+wire symbols_ordered(struct grounder *grounder, struct symbol a, struct symbol b, bool or_equal);
 wire symbols_equal(struct grounder *grounder, struct symbol a, struct symbol b);
 
 /* A symbol chosen by guards of which at most one holds. With none, it is absent. */
@@ -171,7 +172,8 @@ wire chain_matches(struct grounder *grounder, const struct term *fields, const s
 const struct items *ground_closure(struct grounder *grounder, const struct term *term);
 const struct items *ground_chain_set(struct grounder *grounder, const struct term *chain);
 wire ground_on_cycle(struct grounder *grounder, const struct term *term);
-struct symbol ground_summary(struct grounder *grounder, const struct term *term);
+/* Without `goes_on`, only over the regions where the closure starts. */
+struct symbol ground_summary(struct grounder *grounder, const struct term *term, bool goes_on);
 wire ground_tree(struct grounder *grounder, const struct term *term, bool is_required);
 
 /* members.c */

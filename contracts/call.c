@@ -216,3 +216,18 @@ const struct statement *call_broken_clause(struct call *call) {
                 return statement;
     return NULL;
 }
+
+bool fresh_next_counts(const struct fresh_range *ranges, uint32_t types, uint32_t *counts) {
+    uint32_t spare = 0, type = 0;
+    for (; type < types && !(spare && counts[type] < ranges[type].most); type++)
+        spare += counts[type] - ranges[type].least;
+    if (type < types) counts[type]++;
+    spare += type < types ? (uint32_t)-1 : 1;
+    for (uint32_t i = 0; i < type; i++) {
+        uint32_t more =
+            spare < ranges[i].most - ranges[i].least ? spare : ranges[i].most - ranges[i].least;
+        counts[i] = ranges[i].least + more;
+        spare -= more;
+    }
+    return spare == 0;
+}

@@ -16,6 +16,10 @@ struct fresh_range {
     uint32_t least, most;
 };
 
+/* Moves `counts` to the next combination with the same total, or else to the first with one more.
+ */
+bool fresh_next_counts(const struct fresh_range *ranges, uint32_t types, uint32_t *counts);
+
 struct call {
     struct heap heap;
     struct evaluator evaluator;

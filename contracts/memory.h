@@ -40,7 +40,14 @@ static inline int64_t memory_load(const struct field *field, const char *place) 
 #undef LOAD
 }
 
-void memory_store(const struct field *field, char *place, int64_t bits);
+static inline void memory_store(const struct field *field, char *place, int64_t bits) {
+    switch (field->size) {
+    case 1: *place = (char)bits; break;
+    case 2: memcpy(place, &(uint16_t){(uint16_t)bits}, 2); break;
+    case 4: memcpy(place, &(uint32_t){(uint32_t)bits}, 4); break;
+    default: memcpy(place, &bits, 8);
+    }
+}
 
 /* Why `size` bytes at `address` must not be read, or NULL if nothing is known against it. */
 const char *memory_fault(const void *address, size_t size, size_t alignment);

@@ -96,7 +96,7 @@ static bool solve_without(struct dealer *dealer, bool is_relaxed, bool only_rear
         FOR_EACH(object, &dealer->generation->objects) {
             uint32_t cell = heap_cell(dealer->heap, *object, *field);
             dealer->heap->cells[AFTER].at[cell] = dealer->before[cell];
-            window_open(execution, &window, *object, *field);
+            window_open(&execution->call.heap, &window, *object, *field);
         }
     }
     execution->is_dropped = is_dropped;

@@ -130,7 +130,7 @@ static void require_steady(struct solving *solving, uint32_t object) {
 static void ground(struct solving *solving) {
     struct execution *execution = solving->execution;
     const struct attempt *attempt = solving->attempt;
-    circuit_start(&solving->circuit, execution->work, execution->options.disabled);
+    circuit_start(&solving->circuit, &execution->work->scratch, execution->options.disabled);
     grounder_start(&solving->grounder, &execution->call, &solving->circuit, attempt->window);
     for (const struct field *const *field = attempt->rearranged; field && *field; field++)
         require_rearranged(solving, *field);

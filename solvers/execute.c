@@ -33,23 +33,6 @@ static void begin(struct execution *execution) {
     if (status != TRI_OK) work_escape(execution->work, status);
 }
 
-/* Moves `counts` to the next combination with the same total, or else to the first with one more.
- */
-static bool next_counts(const struct fresh_range *ranges, uint32_t types, uint32_t *counts) {
-    uint32_t spare = 0, type = 0;
-    for (; type < types && !(spare && counts[type] < ranges[type].most); type++)
-        spare += counts[type] - ranges[type].least;
-    if (type < types) counts[type]++;
-    spare += type < types ? (uint32_t)-1 : 1;
-    for (uint32_t i = 0; i < type; i++) {
-        uint32_t more =
-            spare < ranges[i].most - ranges[i].least ? spare : ranges[i].most - ranges[i].least;
-        counts[i] = ranges[i].least + more;
-        spare -= more;
-    }
-    return spare == 0;
-}
-
 static enum verdict solve_with_counts(struct execution *execution, const uint32_t *counts) {
     for (uint32_t room = 1;; begin(execution)) {
         execution->slots_wanted = 0;
@@ -73,7 +56,7 @@ static enum verdict solve_with_each_count(struct execution *execution) {
         enum verdict verdict = solve_with_counts(execution, counts);
         if (verdict == SATISFIED) return verdict;
         if (verdict == UNDECIDED) all = verdict;
-        if (!next_counts(execution->call.fresh, types, counts)) return all;
+        if (!fresh_next_counts(execution->call.fresh, types, counts)) return all;
     }
 }
 

@@ -72,9 +72,7 @@ enum verdict arrange_and_solve(struct execution *execution, generation_vector *g
 enum verdict solve_frame(struct execution *execution);
 bool cell_is_free(const struct execution *execution, uint32_t object, const struct field *field);
 struct window window_empty(struct execution *execution);
-void window_open(struct execution *execution, struct window *window, uint32_t object,
-                 const struct field *field);
-void window_clear(const struct heap *heap, struct window *window);
+
 enum { OPEN_LINKS = 1, OPEN_SCALARS = 2, OPEN_KEYS = 4 };
 void window_open_object(struct execution *execution, struct window *window, uint32_t object,
                         unsigned what);

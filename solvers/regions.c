@@ -42,7 +42,7 @@ static void open_with_parts(struct schedule *schedule, uint32_t object, bool is_
         if ((*field)->kind == TRI_FIELD_LINK &&
             !(is_thin && schedule_link(schedule, object, *field)) &&
             cell_is_free(schedule->execution, object, *field))
-            window_open(schedule->execution, schedule->window, object, *field);
+            window_open(&schedule->execution->call.heap, schedule->window, object, *field);
         struct targets parts = {0};
         if ((*field)->kind > TRI_FIELD_LINK)
             heap_targets(heap, schedule->moment, object, *field, &parts);
@@ -59,7 +59,7 @@ static void open_links_into(struct schedule *schedule, uint32_t object, bool is_
         uint32_t target = schedule_link(schedule, object, *field);
         if ((target ? schedule->marks[target] == schedule->mark : is_header) &&
             cell_is_free(schedule->execution, object, *field))
-            window_open(schedule->execution, schedule->window, object, *field);
+            window_open(&schedule->execution->call.heap, schedule->window, object, *field);
     }
 }
 

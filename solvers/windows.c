@@ -26,23 +26,6 @@ struct window window_empty(struct execution *execution) {
                                              execution->call.heap.cells[AFTER].count)};
 }
 
-void window_clear(const struct heap *heap, struct window *window) {
-    for (uint32_t i = 0; i < window->cells.count; i += 2)
-        window->is_open[heap->objects.at[window->cells.at[i]].row + window->cells.at[i + 1]] =
-            false;
-    window->cells.count = window->targets.count = 0;
-}
-
-void window_open(struct execution *execution, struct window *window, uint32_t object,
-                 const struct field *field) {
-    uint32_t cell = heap_cell(&execution->call.heap, object, field);
-    if (window->is_open[cell]) return;
-    window->is_open[cell] = true;
-    RESERVE(&execution->work->lasting, &window->cells, (size_t)window->cells.count + 2);
-    window->cells.at[window->cells.count++] = object;
-    window->cells.at[window->cells.count++] = field->cell;
-}
-
 static bool is_old_key(const struct execution *execution, uint32_t object,
                        const struct field *field) {
     return field->is_key && object < execution->call.old_objects;
@@ -55,7 +38,7 @@ void window_open_object(struct execution *execution, struct window *window, uint
                     : is_old_key(execution, object, *field) ? OPEN_KEYS
                                                             : OPEN_SCALARS) &&
             cell_is_free(execution, object, *field))
-            window_open(execution, window, object, *field);
+            window_open(&execution->call.heap, window, object, *field);
 }
 
 void window_open_all(struct execution *execution, struct window *window, bool with_keys) {

@@ -123,7 +123,7 @@ static inline wire wire_truth(const struct circuit *circuit, wire w) {
     return low == (int64_t)gate_at(circuit, w)->high ? wire_of_small(low) ^ (w & 2) : w;
 }
 
-void circuit_start(struct circuit *circuit, struct work *work, unsigned disabled);
+void circuit_start(struct circuit *circuit, struct arena *arena, unsigned disabled);
 wire circuit_large_constant(struct circuit *circuit, number value);
 
 static inline wire circuit_constant(struct circuit *circuit, number value) {

@@ -5,11 +5,11 @@
 
 enum { FIRST_BUCKETS = 64, STEPS_FOR_A_GATE = 8 };
 
-void circuit_start(struct circuit *circuit, struct work *work, unsigned disabled) {
-    *circuit = (struct circuit){.work = work,
-                                .arena = &work->scratch,
+void circuit_start(struct circuit *circuit, struct arena *arena, unsigned disabled) {
+    *circuit = (struct circuit){.work = arena->work,
+                                .arena = arena,
                                 .bucket_mask = FIRST_BUCKETS - 1,
-                                .buckets = ZEROED(&work->scratch, uint32_t, FIRST_BUCKETS),
+                                .buckets = ZEROED(arena, uint32_t, FIRST_BUCKETS),
                                 .shares_gates = !(disabled & TRI_ENCODER_OPTIMISATIONS),
                                 .propagates = !(disabled & TRI_PROPAGATION)};
     RESERVE(circuit->arena, &circuit->gates, FIRST_BUCKETS);

@@ -38,8 +38,8 @@ void groups_reserve(struct arena *arena, struct groups *groups, uint32_t count) 
 
 void groups_add(struct arena *arena, struct groups *groups, wire key, wire member) {
     uint32_t at = groups->members.count;
-    PUSH(arena, &groups->members, {member, UINT32_MAX});
     struct group *group = groups_find(groups, key);
+    PUSH(arena, &groups->members, {member, UINT32_MAX});
     if (group) {
         groups->members.at[group->last].next = at;
         group->last = at;

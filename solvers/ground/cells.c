@@ -57,6 +57,7 @@ static number highest_value(const struct grounder *grounder, uint32_t object,
 static struct bounds range_of(const struct grounder *grounder, uint32_t object,
                               const struct field *field) {
     struct bounds range = {field->least, highest_value(grounder, object, field)};
+    if (grounder->window->ranges) range = grounder->window->ranges[field->id];
     FOR_EACH(array, &field->owner->stored) {
         if ((*array)->length != field && (*array)->capacity != field) continue;
         range.low = number_max(range.low, 0);
@@ -113,7 +114,8 @@ wire ground_array_length(struct grounder *grounder, uint32_t object, const struc
     struct bounds bounds = wire_bounds(circuit, length);
     if (!call_may_resize(grounder->call, block))
         bounds.high = number_min(bounds.high, heap_capacity(grounder->heap, BEFORE, object, array));
-    if (bounds.high > block->slots.count && bounds.low <= bounds.high) {
+    if (bounds.high > block->slots.count && bounds.low <= bounds.high &&
+        !grounder->window->ranges) {
         number wanted = number_clamp(
             bounds.low - heap_length(grounder->heap, BEFORE, object, array), 1, INT32_MAX);
         if (wanted > grounder->slots_wanted) grounder->slots_wanted = (uint32_t)wanted;

@@ -5,13 +5,7 @@
 #include "contracts/call.h"
 #include "solvers/circuit/groups.h"
 #include "solvers/circuit/propagator.h"
-
-struct window {
-    uint8_t *is_open;   /* by cell; the others keep the values that the state after has now */
-    id_vector cells;    /* pairs of an open cell's object and its place in the row */
-    id_vector targets;  /* where open links may point; every object if there are none */
-    bool is_relaxation; /* closures may hold anything, so only a refutation means something */
-};
+#include "solvers/ground/window.h"
 
 struct grounder {
     struct call *call;
@@ -33,6 +27,7 @@ struct grounder {
     wire *member; /* by object, once worked out */
     bool *is_certain_member;
     VECTOR(const struct items *) rooted; /* closures that hold only members */
+    bool is_part_of_heap;                /* nothing is required of members in general */
     struct knots *knots;
     const bool *is_excused;
     wire_vector choices, deferred; /* constraints that join the roots last */
@@ -48,6 +43,12 @@ void grounder_start(struct grounder *grounder, struct call *call, struct circuit
 /* Requires a closed formula to be defined and true. If it holds of all objects, or of all that each
  * of them has, `is_excused` may say by object which to leave out. */
 void ground_require(struct grounder *grounder, const struct term *formula, const bool *is_excused);
+
+/* Requires the body of a quantifier over objects of one of them. */
+void ground_require_of(struct grounder *grounder, const struct term *all, uint32_t object);
+/* By object: whether it is in the set `objects`, with `variable` bound to `object`. */
+const wire *ground_membership(struct grounder *grounder, const struct term *variable,
+                              uint32_t object, const struct term *objects);
 
 /* prune.c. A local clause follows links only a fixed number of steps from its variables. */
 bool ground_is_local(const struct term *term);

@@ -123,11 +123,27 @@ void ground_require(struct grounder *grounder, const struct term *formula, const
     if (!grounder->circuit->is_refuted) require(grounder, formula);
 }
 
+void ground_require_of(struct grounder *grounder, const struct term *all, uint32_t object) {
+    ground_bind(grounder, all->variable, certain(wire_of_small(object)));
+    ground_require(grounder, all->b, NULL);
+}
+
+const wire *ground_membership(struct grounder *grounder, const struct term *variable,
+                              uint32_t object, const struct term *objects) {
+    wire *is_in = ALLOCATE(grounder->arena, wire, grounder->heap->objects.count);
+    ground_bind(grounder, variable, certain(wire_of_small(object)));
+    const struct items *items = ground_items(grounder, objects);
+    for (uint32_t i = 0; i < grounder->heap->objects.count; i++)
+        is_in[i] = items_contain(grounder, items, certain(wire_of_small(i)));
+    return is_in;
+}
+
 void ground_finish(struct grounder *grounder) {
     struct circuit *circuit = grounder->circuit;
     const id_vector *open = &grounder->window->cells;
     if (circuit->is_refuted) return;
-    if (!grounder->window->is_relaxation) ground_require_whole_heap(grounder);
+    if (!grounder->window->is_relaxation && !grounder->is_part_of_heap)
+        ground_require_whole_heap(grounder);
     for (uint32_t i = 0; grounder->needs_every_cell && i < open->count; i += 2)
         ground_cell(grounder, open->at[i],
                     heap_type(grounder->heap, open->at[i])->stored.at[open->at[i + 1]]);

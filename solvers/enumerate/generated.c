@@ -1,0 +1,123 @@
+/* Enumerates the shapes that a user's generator builds, through every combination of its choices.
+ */
+#include "contracts/memory.h"
+#include "generators/sketch.h"
+#include "solvers/enumerate/pool.h"
+
+struct source {
+    struct pool *pool;
+    const tri_generator *generator;
+    const struct field *root;
+    VECTOR(const struct field *) fields;
+    const id_vector *nodes;
+    void **addresses;
+    struct choices choices;
+};
+
+static const struct field *field_named(const struct source *source, const struct type *type,
+                                       const char *name, size_t length) {
+    FOR_EACH(field, &type->stored)
+        if (strlen((*field)->name) == length && !strncmp((*field)->name, name, length) &&
+            (*field)->kind <= TRI_FIELD_LINK)
+            return *field;
+    work_fail(source->pool->work, TRI_BAD_INPUT,
+              "the generator %s cannot write \"%.*s\", which is no stored link or integer of %s",
+              source->generator->name, (int)length, name, type->name);
+}
+
+static void read_names(struct source *source) {
+    struct pool *pool = source->pool;
+    const char *names = pool->scope->request->generated ? pool->scope->request->generated : "";
+    for (size_t length; length = strcspn(names += strspn(names, " ,"), " ,"), length;
+         names += length) {
+        const struct field *field = field_named(
+            source, source->root ? source->root->target : pool->scope->root, names, length);
+        if (field->target != (source->root ? source->root->target : field->target) && field->target)
+            work_fail(
+                pool->work, TRI_BAD_INPUT,
+                "the generator %s cannot write %s, which leads to objects that it is not handed",
+                source->generator->name, field->name);
+        if (source->root)
+            PUSH(&pool->work->lasting, &source->fields, field);
+        else if (!(source->root = field)->target)
+            break;
+    }
+    if (!source->root || !source->root->target)
+        work_fail(pool->work, TRI_BAD_INPUT,
+                  "tri_enumeration.generated must start with the link that holds the root, as in "
+                  "\"root left right\"");
+    const struct heap *heap = &pool->call.heap;
+    for (uint32_t object = pool->root + 1; object < heap->objects.count; object++)
+        if (heap->objects.at[object].flags & OBJECT_INNER ||
+            (heap_type(heap, object) != source->root->target &&
+             !type_is_featureless(heap_type(heap, object))))
+            work_fail(pool->work, TRI_BAD_INPUT,
+                      "the generator %s places only %s objects, and the structure also has %s",
+                      source->generator->name, source->root->target->name,
+                      heap_type(heap, object)->name);
+}
+
+static uint32_t node_at(const struct source *source, uintptr_t address, const struct field *link) {
+    if (!address) return 0;
+    uintptr_t offset =
+        source->nodes->count ? address - (uintptr_t)source->addresses[0] : UINTPTR_MAX;
+    uint32_t size = (uint32_t)link->target->size, index = (uint32_t)offset / size;
+    if (offset >= (uintptr_t)size * source->nodes->count || index * size != (uint32_t)offset)
+        work_fail(source->pool->work, TRI_BAD_GENERATOR,
+                  "the generator %s pointed %s at something that it was not handed",
+                  source->generator->name, link->name);
+    return source->nodes->at[index];
+}
+
+/* Returns false at a dead end. */
+static bool run_generator(struct source *source) {
+    struct heap *heap = &source->pool->call.heap;
+    struct choices *outer = choices_use(&source->choices);
+    void *root = source->generator->run(source->addresses, source->nodes->count);
+    choices_use(outer);
+    if (source->choices.is_erratic)
+        work_fail(heap->work, TRI_BAD_GENERATOR,
+                  "the generator %s offered different choices after the same ones",
+                  source->generator->name);
+    if (source->choices.is_dead_end) return false;
+    pool_set(source->pool, source->pool->root, source->root,
+             node_at(source, (uintptr_t)root, source->root));
+    for (uint32_t i = 0; i < source->nodes->count; i++) {
+        int64_t *row = heap->cells[AFTER].at + heap->objects.at[source->nodes->at[i]].row;
+        FOR_EACH(field, &source->fields) {
+            int64_t bits = memory_load(*field, (char *)source->addresses[i] + (*field)->offset);
+            row[(*field)->cell] =
+                (*field)->target ? node_at(source, (uintptr_t)bits, *field) : bits;
+        }
+    }
+    return true;
+}
+
+void enumerate_generated(struct pool *pool) {
+    struct source source = {.pool = pool,
+                            .generator = pool->scope->request->generator,
+                            .choices = {.arena = &pool->work->lasting}};
+    read_names(&source);
+    source.nodes = &pool->objects[source.root->target->id];
+    source.addresses = ALLOCATE(&pool->work->lasting, void *, source.nodes->count);
+    pool_decide(pool, pool->root, source.root);
+    for (uint32_t i = 0; i < source.nodes->count; i++) {
+        source.addresses[i] = pool->call.heap.objects.at[source.nodes->at[i]].address;
+        FOR_EACH(field, &source.fields) pool_decide(pool, source.nodes->at[i], *field);
+    }
+    pool->has_open_cells = pool_has_undecided(pool);
+    pool->least_members = source.nodes->count + 2; /* with the call and the structure */
+    /* A part is all the runs whose first `fixed` choices are the same. */
+    uint32_t fixed = UINT32_MAX;
+    share part = 1;
+    do {
+        bool is_new_part = source.choices.made.count <= fixed || part, is_wanted = true,
+             has_shape = run_generator(&source);
+        if (is_new_part)
+            for (fixed = 0, part = 1; part && fixed < source.choices.next; fixed++)
+                is_wanted = pool_enter(pool, &part, source.choices.made.at[fixed].count);
+        if (!is_wanted) source.choices.next = fixed;
+        pool->client->tally.explored += is_wanted;
+        if (is_wanted && has_shape) enumerate_values(pool, part);
+    } while (!pool->client->has_stopped && choices_advance(&source.choices));
+}

@@ -1,0 +1,132 @@
+/* Reads from the clauses whether the links form a tree, and which subtrees can be part of an
+ * answer. */
+#include "solvers/enumerate/trees.h"
+
+enum { EFFORT_TO_CONFINE = 200000000, EFFORT_FOR_A_SUBTREE = 100000 };
+
+static bool is_tree_link(const struct tree *tree, const struct field *field) {
+    for (uint32_t i = 0; i < tree->link_count; i++)
+        if (tree->links[i] == field) return true;
+    return field == tree->root;
+}
+
+static bool is_other_link(const struct tree *tree, const struct field *field) {
+    return field->kind == TRI_FIELD_LINK && field->target == tree->type &&
+           !is_tree_link(tree, field);
+}
+
+static bool mentions_other_link(const struct pool *pool, const struct tree *tree,
+                                const struct term *term) {
+    FOR_EACH(type, &pool->scope->model->types)
+        FOR_EACH(field, &(*type)->stored)
+            if (is_other_link(tree, *field) && term_mentions(term, *field)) return true;
+    return false;
+}
+
+/* Whether the clauses keep every other link, such as a parent or a tail, from leading out of the
+ * tree. All the nodes are members, so that is to say that the tree holds them all. */
+static bool is_confined(struct pool *pool, const struct tree *tree) {
+    const struct heap *heap = &pool->call.heap;
+    const struct tri_model *model = pool->scope->model;
+    struct window window = pool_window(pool);
+    bool has_others = false;
+    for (uint32_t object = pool->root; object < heap->objects.count; object++) {
+        FOR_EACH(field, &heap_type(heap, object)->stored) {
+            window_open(&pool->call.heap, &window, object, *field);
+            has_others |= is_other_link(tree, *field);
+        }
+    }
+    if (!has_others) return true;
+    struct problem problem;
+    arena_reset(&pool->work->scratch);
+    problem_start(&problem, pool, &pool->work->scratch, &window);
+    problem.grounder.needs_every_cell = false;
+    for (uint32_t i = 0; i < model->statements.count; i++)
+        if (i == tree->clause || mentions_other_link(pool, tree, model->statements.at[i].term))
+            ground_require(&problem.grounder, model->statements.at[i].term, NULL);
+    const struct term *all = model->statements.at[tree->clause].term;
+    const wire *is_inside =
+        ground_membership(&problem.grounder, all->variable, pool->root, all->b->c);
+    struct circuit *circuit = &problem.circuit;
+    uint32_t mark = circuit_mark(circuit);
+    for (uint32_t i = 0; i < window.cells.count; i += 2) {
+        uint32_t owner = window.cells.at[i];
+        const struct field *field = heap_type(heap, owner)->stored.at[window.cells.at[i + 1]];
+        wire link = is_other_link(tree, field) ? ground_cell(&problem.grounder, owner, field) : 0;
+        FOR_EACH(target, tree->nodes) {
+            wire leaves =
+                link ? circuit_and(circuit, circuit_equal(circuit, link, wire_of_small(*target)),
+                                   wire_not(is_inside[*target]))
+                     : WIRE_FALSE;
+            circuit_push(
+                circuit,
+                circuit_and(circuit, owner == pool->root ? WIRE_TRUE : is_inside[owner], leaves));
+        }
+    }
+    circuit_require(circuit, circuit_any(circuit, mark));
+    return !circuit->loses_answers &&
+           (!problem_finish(&problem) ||
+            problem_decide(&problem, TRI_SOLVER_SAT, EFFORT_TO_CONFINE) == REFUTED);
+}
+
+/* The pool has the root, the nodes and featureless objects, and none of them has parts. */
+static bool is_plain(const struct pool *pool, const struct tree *tree) {
+    const struct heap *heap = &pool->call.heap;
+    for (uint32_t object = pool->root; object < heap->objects.count; object++) {
+        const struct type *type = heap_type(heap, object);
+        if (object != pool->root && type != tree->type && !type_is_featureless(type)) return false;
+        FOR_EACH(field, &type->stored)
+            if ((*field)->kind > TRI_FIELD_LINK) return false;
+    }
+    return tree->type != pool->scope->root;
+}
+
+bool tree_find(struct pool *pool, struct tree *tree) {
+    const struct tri_model *model = pool->scope->model;
+    for (uint32_t i = 0; i < model->statements.count; i++) {
+        const struct term *all = model->statements.at[i].term, *clause = all->b;
+        if (model->statements.at[i].type != pool->scope->root || clause->op != OP_TREE ||
+            !clause->b->links || clause->a->op != OP_SINGLE)
+            continue;
+        const struct term *root = clause->a->a;
+        if (root->op != OP_FIELD || root->a != all->variable) continue;
+        *tree = (struct tree){i, root->field, clause->b->links,
+                              0, root->type,  &pool->objects[root->type->id]};
+        bool has_repeats = false;
+        for (; tree->links[tree->link_count]; tree->link_count++)
+            has_repeats |= is_tree_link(tree, tree->links[tree->link_count]);
+        if (!has_repeats && is_plain(pool, tree) && is_confined(pool, tree)) return true;
+    }
+    return false;
+}
+
+bool tree_clause_looks_down(const struct tree *tree, const struct statement *clause) {
+    if (clause->type != tree->type || clause->term->b->reads == UINT64_MAX) return false;
+    FOR_EACH(field, &tree->type->stored)
+        if ((*field)->target && !is_tree_link(tree, *field) &&
+            term_mentions(clause->term->b, *field))
+            return false;
+    return true;
+}
+
+bool subtree_may_hold(struct pool *pool, const struct tree *tree, const bool *chosen,
+                      uint32_t first, uint32_t count) {
+    const struct tri_model *model = pool->scope->model;
+    struct problem problem;
+    window_clear(&pool->call.heap, &pool->window);
+    for (uint32_t i = first; i < first + count; i++)
+        FOR_EACH(field, &tree->type->stored)
+            if (!(*field)->target)
+                window_open(&pool->call.heap, &pool->window, tree->nodes->at[i], *field);
+    arena_reset(&pool->work->scratch);
+    problem_start(&problem, pool, &pool->work->scratch, &pool->window);
+    for (uint32_t clause = 0; clause < model->statements.count; clause++)
+        for (uint32_t i = first + count; chosen[clause] && i-- > first;)
+            ground_require_of(&problem.grounder, model->statements.at[clause].term,
+                              tree->nodes->at[i]);
+    problem.grounder.needs_every_cell = false;
+    problem.grounder.is_part_of_heap = true;
+    return problem.circuit.loses_answers ||
+           (problem_finish(&problem) &&
+            problem_decide(&problem, TRI_SOLVER_SEARCH, EFFORT_FOR_A_SUBTREE) != REFUTED);
+}

@@ -1,0 +1,26 @@
+/* What the enumeration of trees knows about the clauses. */
+#ifndef SOLVERS_ENUMERATE_TREES_H
+#define SOLVERS_ENUMERATE_TREES_H
+
+#include "solvers/enumerate/pool.h"
+
+struct tree {
+    uint32_t clause; /* the statement that says tri_tree */
+    const struct field *root, *const *links;
+    uint32_t link_count;
+    const struct type *type;
+    const id_vector *nodes;
+};
+
+/* Finds a tri_tree clause whose tree is sure to hold every object that links can lead to. */
+bool tree_find(struct pool *pool, struct tree *tree);
+
+/* Whether a clause speaks only of a node and what is below it. */
+bool tree_clause_looks_down(const struct tree *tree, const struct statement *clause);
+
+/* Whether the `count` nodes from the tree's `first` on, which form a subtree, can be given values
+ * that satisfy the `chosen` clauses. */
+bool subtree_may_hold(struct pool *pool, const struct tree *tree, const bool *chosen,
+                      uint32_t first, uint32_t count);
+
+#endif

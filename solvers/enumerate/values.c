@@ -1,0 +1,328 @@
+/* Enumerates the cells that are left once the shape is fixed.
+ *
+ * It branches only on cells under a constraint that some values left would still break. Once there
+ * is none, the cells are independent, and plain nested loops write out every combination. */
+#include "contracts/memory.h"
+#include "solvers/enumerate/pool.h"
+
+enum { SAT_EFFORT = 100000000, DEEPEST_LOOK = 24 };
+
+struct slot {
+    uint32_t object;
+    const struct field *field;
+    wire value;
+    bool is_variable; /* of its own, and not worked out from others */
+    char *place;
+    id_vector targets; /* that a link has left */
+};
+
+struct filler {
+    struct pool *pool;
+    struct problem problem;
+    struct circuit *circuit;
+    VECTOR(struct slot) slots;
+    VECTOR(const struct slot *) loose; /* those that the loops run through */
+    uint32_t *used;     /* by featureless type: how many objects links have taken so far */
+    bool needs_finish;  /* a combination has more to pass than the circuit */
+    bool is_exhaustive; /* every cell is branched on, and the evaluator judges the result */
+};
+
+static bool is_element(const struct slot *slot) {
+    return slot->field->target && type_is_featureless(slot->field->target);
+}
+
+static bool holds(struct pool *pool) {
+    const struct tri_model *model = pool->scope->model;
+    bool has_members = pool->least_members;
+    if (has_members && (!heap_find_members(&pool->call.heap) ||
+                        pool->call.heap.members[AFTER].count < pool->least_members))
+        return false;
+    evaluator_forget(&pool->call.evaluator, AFTER);
+    for (uint32_t i = 0; i < model->statements.count; i++) {
+        if (pool->is_ensured[i]) continue;
+        if (!has_members && !heap_find_members(&pool->call.heap)) return false;
+        has_members = true;
+        if (!evaluate_holds(&pool->call.evaluator, AFTER, model->statements.at[i].term))
+            return false;
+    }
+    return true;
+}
+
+static void finish(struct filler *filler, share part) {
+    FOR_EACH(type, &filler->pool->scope->model->types)
+        if (filler->used[(*type)->id] < filler->pool->scope->objects[(*type)->id].least &&
+            type_is_featureless(*type))
+            return;
+    if (!filler->is_exhaustive || holds(filler->pool)) pool_visit(filler->pool, part);
+}
+
+static uint64_t width_of(const struct filler *filler, const struct slot *slot,
+                         struct bounds bounds) {
+    if (bounds.high - bounds.low < TRI_MOST_VALUES) return (uint64_t)(bounds.high - bounds.low + 1);
+    work_fail(filler->pool->work, TRI_BAD_INPUT,
+              "%s.%s is left with more than %d values; give it a bound", slot->field->owner->name,
+              slot->field->name, TRI_MOST_VALUES);
+}
+
+/* Featureless objects are taken in order, which skips their renamings. Returns the object's rank.
+ */
+static uint32_t rank_of(const struct filler *filler, const struct slot *slot, uint32_t target) {
+    return target && is_element(slot)
+               ? target - filler->pool->objects[slot->field->target->id].at[0] + 1
+               : 0;
+}
+
+static void loop(struct filler *filler, uint32_t index, share part);
+
+static void loop_on_target(struct filler *filler, uint32_t index, share part, uint32_t target) {
+    const struct slot *slot = filler->loose.at[index];
+    uint32_t *used = &filler->used[slot->field->target->id], before = *used,
+             rank = rank_of(filler, slot, target);
+    if (rank > before + 1) return;
+    *used += rank > before;
+    memcpy(slot->place, &filler->pool->call.heap.objects.at[target].address, sizeof(void *));
+    if (pool_enter(filler->pool, &part, is_element(slot) ? before + 1 : 2))
+        loop(filler, index + 1, part);
+    *used = before;
+}
+
+static void loop(struct filler *filler, uint32_t index, share part) {
+    struct pool *pool = filler->pool;
+    if (index == filler->loose.count) {
+        if (filler->needs_finish)
+            finish(filler, part);
+        else
+            pool_visit(pool, part);
+        return;
+    }
+    const struct slot *slot = filler->loose.at[index];
+    if (slot->field->target) {
+        FOR_EACH(target, &slot->targets) loop_on_target(filler, index, part, *target);
+        return;
+    }
+    struct bounds bounds = wire_bounds(filler->circuit, slot->value);
+    uint64_t width = width_of(filler, slot, bounds);
+    bool is_innermost = index + 1 == filler->loose.count && !part && !filler->needs_finish;
+    for (uint64_t i = 0; i < width && !pool->client->has_stopped; i++) {
+        share inner = part;
+        memory_store(slot->field, slot->place, (int64_t)((uint64_t)bounds.low + i));
+        if (is_innermost)
+            pool_visit(pool, 0);
+        else if (pool_enter(pool, &inner, width))
+            loop(filler, index + 1, inner);
+    }
+}
+
+static void list_targets(struct filler *filler, struct slot *slot) {
+    slot->targets.count = 0;
+    for (uint32_t i = 0; i < circuit_case_count(filler->circuit, slot->value); i++) {
+        struct wire_case one = circuit_case(filler->circuit, slot->value, i);
+        if (one.guard != WIRE_FALSE)
+            PUSH(filler->circuit->arena, &slot->targets, (uint32_t)(one.value >> 1));
+    }
+}
+
+static void write_out(struct filler *filler, share part) {
+    filler->loose.count = 0;
+    FOR_EACH(slot, &filler->slots) {
+        bool is_fixed = wire_is_fixed(filler->circuit, slot->value);
+        if (is_fixed)
+            pool_set(filler->pool, slot->object, slot->field,
+                     (int64_t)wire_low(filler->circuit, slot->value));
+        if (is_fixed && !is_element(slot)) continue;
+        if (slot->field->target) list_targets(filler, slot);
+        filler->loose.at[filler->loose.count++] = slot;
+    }
+    loop(filler, 0, part);
+}
+
+static bool can_fail(const struct filler *filler, const struct gate *gate) {
+    if (gate->kind == GATE_VARIABLE || (gate->kind == GATE_AT_MOST_ONE && gate->op)) return false;
+    if (gate->kind >= GATE_CALL) {
+        for (uint32_t i = 0; i < gate->count; i++)
+            if (!wire_is_fixed(filler->circuit, gate_inputs(filler->circuit, gate)[i])) return true;
+        return false;
+    }
+    struct bounds implied = gate_bounds(filler->circuit, gate);
+    return gate->low > implied.low || gate->high < implied.high;
+}
+
+/* The open variable under a gate that the most constraints still to come speak of, or 0. */
+static uint32_t variable_under(const struct filler *filler, uint32_t id, uint32_t last_user) {
+    const struct propagator *propagator = &filler->problem.propagator;
+    for (int depth = 0; depth < DEEPEST_LOOK; depth++) {
+        const struct gate *gate = &filler->circuit->gates.at[id];
+        uint32_t best = 0, most = 0, below = 0;
+        if (gate->kind == GATE_VARIABLE) return id;
+        for (uint32_t i = 0; i < gate->count; i++) {
+            wire input = gate_inputs(filler->circuit, gate)[i];
+            if (wire_is_fixed(filler->circuit, input)) continue;
+            uint32_t users = 1;
+            if (!below) below = wire_gate(input);
+            if (gate_at(filler->circuit, input)->kind != GATE_VARIABLE || gate->kind == GATE_SELECT)
+                continue;
+            for (uint32_t user = propagator->starts[wire_gate(input)];
+                 user < propagator->starts[wire_gate(input) + 1]; user++)
+                users += propagator->users[user] <= last_user;
+            if (users > most) best = wire_gate(input), most = users;
+        }
+        if (best || !below) return best;
+        id = below;
+    }
+    return 0;
+}
+
+/* Links to featureless objects are decided in order, as skipping renamings needs. */
+static struct slot *slot_for(struct filler *filler, uint32_t variable) {
+    const struct variable *cell = variable ? filler->circuit->gates.at[variable].variable : NULL;
+    bool is_any_element = cell && cell->field->target && type_is_featureless(cell->field->target);
+    FOR_EACH(slot, &filler->slots) {
+        bool is_wanted =
+            !cell || (is_any_element ? is_element(slot)
+                                     : slot->object == cell->owner && slot->field == cell->field);
+        if (is_wanted && !wire_is_fixed(filler->circuit, slot->value) &&
+            (slot->is_variable || slot->field->target))
+            return slot;
+    }
+    return cell ? slot_for(filler, 0) : NULL;
+}
+
+/* Gates from `*cursor` on cannot fail any more. Going from the last gate down, one that has been
+ * passed can only be narrowed again by a user, and those have been passed too. */
+static struct slot *next_to_decide(struct filler *filler, uint32_t *cursor) {
+    const id_vector *live = &filler->problem.propagator.live;
+    if (filler->is_exhaustive) return slot_for(filler, 0);
+    for (; *cursor > 0; --*cursor) {
+        uint32_t id = live->at[*cursor - 1];
+        struct slot *slot = can_fail(filler, &filler->circuit->gates.at[id])
+                                ? slot_for(filler, variable_under(filler, id, id))
+                                : NULL;
+        if (slot) return slot;
+    }
+    /* A cell that is worked out from others cannot be looped over. */
+    FOR_EACH(slot, &filler->slots)
+        if (!slot->is_variable && !wire_is_fixed(filler->circuit, slot->value))
+            return slot_for(filler, variable_under(filler, wire_gate(slot->value), 0));
+    return NULL;
+}
+
+static uint32_t elements_taken_before(const struct filler *filler, const struct slot *last) {
+    uint32_t taken = 0;
+    for (const struct slot *slot = filler->slots.at; slot < last; slot++)
+        if (slot->field->target == last->field->target &&
+            rank_of(filler, slot, (uint32_t)wire_low(filler->circuit, slot->value)) > taken)
+            taken++;
+    return taken;
+}
+
+static bool may_hold(struct filler *filler) {
+    if (propagator_run(&filler->problem.propagator) == REFUTED) return false;
+    return filler->pool->scope->request->solver != TRI_SOLVER_SAT ||
+           problem_decide(&filler->problem, TRI_SOLVER_SAT, SAT_EFFORT) != REFUTED;
+}
+
+static void decide(struct filler *filler, uint32_t cursor, share part) {
+    struct propagator *propagator = &filler->problem.propagator;
+    const struct slot *slot = next_to_decide(filler, &cursor);
+    if (!slot) {
+        write_out(filler, part);
+        return;
+    }
+    struct bounds bounds = wire_bounds(filler->circuit, slot->value);
+    uint32_t trail = propagator->trail.count,
+             most_rank = is_element(slot) ? elements_taken_before(filler, slot) + 1 : 0;
+    uint64_t count = slot->field->target ? circuit_case_count(filler->circuit, slot->value)
+                                         : width_of(filler, slot, bounds);
+    for (uint32_t i = 0; i < count; i++) {
+        struct wire_case one = slot->field->target ? circuit_case(filler->circuit, slot->value, i)
+                                                   : (struct wire_case){WIRE_TRUE, 0};
+        number value = slot->field->target ? one.value >> 1 : bounds.low + i;
+        share inner = part;
+        if (one.guard == WIRE_FALSE || rank_of(filler, slot, (uint32_t)value) > most_rank ||
+            !pool_enter(filler->pool, &inner, most_rank ? most_rank : count))
+            continue;
+        filler->pool->client->tally.explored++;
+        propagator_narrow(propagator, slot->value, value, value);
+        if (may_hold(filler)) decide(filler, cursor, inner);
+        propagator_undo(propagator, trail);
+    }
+}
+
+static void add_slot(struct filler *filler, uint32_t object, const struct field *field) {
+    const struct heap *heap = &filler->pool->call.heap;
+    wire value = filler->problem.grounder.cells[heap_cell(heap, object, field)];
+    const struct gate *gate =
+        wire_is_fixed(filler->circuit, value) ? NULL : gate_at(filler->circuit, value);
+    if (gate && gate->kind == GATE_SELECT && field->target)
+        gate = gate_of_kind(filler->circuit, *gate_inputs(filler->circuit, gate), GATE_VARIABLE);
+    bool is_variable = gate && gate->kind == GATE_VARIABLE && gate->variable->owner == object &&
+                       gate->variable->field == field;
+    PUSH(filler->circuit->arena, &filler->slots,
+         (struct slot){object,
+                       field,
+                       value,
+                       is_variable,
+                       heap->objects.at[object].address + field->offset,
+                       {0}});
+}
+
+/* Opens the members' cells that no earlier stage has decided. */
+static bool open_window(struct pool *pool) {
+    struct heap *heap = &pool->call.heap;
+    window_clear(heap, &pool->window);
+    id_vector *queue = &heap->members[AFTER];
+    FOR_EACH(object, &heap->objects) object->presence[AFTER] = PRESENT;
+    queue->count = 0;
+    PUSH(&pool->work->lasting, queue, pool->root);
+    heap->objects.at[pool->root].presence[AFTER] = MEMBER;
+    for (uint32_t i = 0; i < queue->count; i++) {
+        uint32_t object = queue->at[i];
+        FOR_EACH(field, &heap_type(heap, object)->stored) {
+            struct targets targets = {0};
+            if ((*field)->kind > TRI_FIELD_LINK ||
+                pool->is_decided[heap_cell(heap, object, *field)])
+                heap_targets(heap, AFTER, object, *field, &targets);
+            else
+                window_open(&pool->call.heap, &pool->window, object, *field);
+            for (uint32_t j = 0; j < targets.count; j++) {
+                if (heap->objects.at[targets.at[j]].presence[AFTER] != MEMBER)
+                    PUSH(&pool->work->lasting, queue, targets.at[j]);
+                heap->objects.at[targets.at[j]].presence[AFTER] = MEMBER;
+            }
+        }
+    }
+    FOR_EACH(object, &heap->objects)
+        if (object->flags & OBJECT_FRESH && object->presence[AFTER] != MEMBER) return false;
+    return true;
+}
+
+void enumerate_values(struct pool *pool, share part) {
+    if (pool->has_open_cells && !open_window(pool)) return;
+    if (!pool->has_open_cells || !pool->window.cells.count) {
+        if (holds(pool)) pool_visit(pool, part);
+        return;
+    }
+    const struct tri_model *model = pool->scope->model;
+    struct arena *arena = &pool->work->scratch;
+    struct filler filler = {
+        .pool = pool, .circuit = &filler.problem.circuit, .is_exhaustive = model->has_calls};
+    arena_reset(arena);
+    problem_start(&filler.problem, pool, arena, &pool->window);
+    problem_require_invariants(&filler.problem, pool);
+    bool is_open = problem_finish(&filler.problem);
+    if (filler.circuit->loses_answers)
+        work_fail(pool->work, TRI_GAVE_UP, "gave up: %s", filler.circuit->loses_answers);
+    if (!is_open) return;
+    const id_vector *cells = &pool->window.cells;
+    RESERVE(arena, &filler.slots, cells->count / 2);
+    RESERVE(arena, &filler.loose, cells->count / 2);
+    for (uint32_t i = 0; i < cells->count; i += 2)
+        add_slot(&filler, cells->at[i],
+                 heap_type(&pool->call.heap, cells->at[i])->stored.at[cells->at[i + 1]]);
+    filler.used = ZEROED(arena, uint32_t, model->types.count);
+    filler.needs_finish = filler.is_exhaustive;
+    FOR_EACH(type, &model->types)
+        filler.needs_finish |=
+            type_is_featureless(*type) && pool->scope->objects[(*type)->id].least;
+    if (may_hold(&filler)) decide(&filler, filler.problem.propagator.live.count, part);
+}

@@ -28,7 +28,7 @@ static struct chunk *reallocate(struct arena *arena, struct chunk *chunk, size_t
 }
 
 void *arena_allocate_slowly(struct arena *arena, size_t size) {
-    bool shared = size + 1 <= ARENA_SMALL;
+    bool shared = size < ARENA_SMALL;
     account(arena, shared ? SHARED_CHUNK : size);
     struct chunk *chunk = shared ? arena->spare : NULL;
     if (chunk)

@@ -23,7 +23,7 @@ struct arena {
 #endif
 #endif
 #if defined(__SANITIZE_ADDRESS__) || defined(ARENA_GUARDED)
-enum { ARENA_SMALL = 0 }; /* each allocation is a chunk, so that AddressSanitizer sees its end */
+enum { ARENA_SMALL = 1 }; /* each allocation is a chunk, so that AddressSanitizer sees its end */
 #else
 enum { ARENA_SMALL = 1 << 18 };
 #endif

@@ -14,13 +14,6 @@ bool pool_claim(struct pool *pool) {
     return claim == CLAIM_TAKE;
 }
 
-void pool_set(struct pool *pool, uint32_t object, const struct field *field, int64_t bits) {
-    struct heap *heap = &pool->call.heap;
-    heap->cells[AFTER].at[heap_cell(heap, object, field)] = bits;
-    memory_store(field, heap->objects.at[object].address + field->offset,
-                 field->target ? (intptr_t)heap->objects.at[bits].address : bits);
-}
-
 void pool_decide(struct pool *pool, uint32_t object, const struct field *field) {
     pool->is_decided[heap_cell(&pool->call.heap, object, field)] = true;
 }

@@ -5,6 +5,7 @@
 #ifndef SOLVERS_ENUMERATE_POOL_H
 #define SOLVERS_ENUMERATE_POOL_H
 
+#include "contracts/memory.h"
 #include "solvers/enumerate/scope.h"
 #include "solvers/ground/ground.h"
 
@@ -51,7 +52,14 @@ static inline void pool_visit(struct pool *pool, share part) {
 }
 
 /* Sets a cell of the state after, and the memory that it stands for. */
-void pool_set(struct pool *pool, uint32_t object, const struct field *field, int64_t bits);
+static inline void pool_set(struct pool *pool, uint32_t object, const struct field *field,
+                            int64_t bits) {
+    struct heap *heap = &pool->call.heap;
+    heap->cells[AFTER].at[heap_cell(heap, object, field)] = bits;
+    memory_store(field, heap->objects.at[object].address + field->offset,
+                 field->target ? (intptr_t)heap->objects.at[bits].address : bits);
+}
+
 bool pool_has_undecided(const struct pool *pool);
 void pool_decide(struct pool *pool, uint32_t object, const struct field *field);
 

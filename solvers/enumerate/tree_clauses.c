@@ -36,7 +36,7 @@ static bool is_confined(struct pool *pool, const struct tree *tree) {
             has_others |= is_other_link(tree, *field);
         }
     }
-    if (!has_others) return true;
+    if (!has_others || !tree->nodes->count) return true;
     struct problem problem;
     arena_reset(&pool->work->scratch);
     problem_start(&problem, pool, &pool->work->scratch, &window);
@@ -49,18 +49,18 @@ static bool is_confined(struct pool *pool, const struct tree *tree) {
         ground_membership(&problem.grounder, all->variable, pool->root, all->b->c);
     struct circuit *circuit = &problem.circuit;
     uint32_t mark = circuit_mark(circuit);
-    for (uint32_t i = 0; i < window.cells.count; i += 2) {
-        uint32_t owner = window.cells.at[i];
-        const struct field *field = heap_type(heap, owner)->stored.at[window.cells.at[i + 1]];
-        wire link = is_other_link(tree, field) ? ground_cell(&problem.grounder, owner, field) : 0;
-        FOR_EACH(target, tree->nodes) {
-            wire leaves =
-                link ? circuit_and(circuit, circuit_equal(circuit, link, wire_of_small(*target)),
-                                   wire_not(is_inside[*target]))
-                     : WIRE_FALSE;
-            circuit_push(
-                circuit,
-                circuit_and(circuit, owner == pool->root ? WIRE_TRUE : is_inside[owner], leaves));
+    /* The nodes are alike, so the first may stand for any that is inside, and the last for any
+     * outside. */
+    uint32_t outside = tree->nodes->at[tree->nodes->count - 1];
+    const uint32_t owners[] = {pool->root, tree->nodes->at[0]};
+    circuit_require(circuit, wire_not(is_inside[outside]));
+    for (int i = 0; i < 2; i++) {
+        FOR_EACH(field, &heap_type(heap, owners[i])->stored) {
+            if (!is_other_link(tree, *field)) continue;
+            wire leaves = circuit_equal(circuit, ground_cell(&problem.grounder, owners[i], *field),
+                                        wire_of_small(outside));
+            circuit_push(circuit,
+                         circuit_and(circuit, i ? is_inside[owners[i]] : WIRE_TRUE, leaves));
         }
     }
     circuit_require(circuit, circuit_any(circuit, mark));

@@ -18,22 +18,19 @@ struct grower {
     struct pool *pool;
     struct tree tree;
     uint32_t used;
-    bool *chosen;    /* by statement: what subtrees are asked; NULL if nothing is */
-    uint64_t *cache; /* a shape, and in the lowest bit its answer */
+    uint64_t history; /* a bit for each link set so far, the latest lowest */
+    bool *chosen;     /* by statement: what subtrees are asked; NULL if nothing is */
+    uint64_t *cache;  /* a shape, and in the lowest bit its answer */
     bool is_trial;
     uint32_t accepted; /* shapes, in a trial */
 };
 
-/* Nodes are numbered in preorder, so which of their links are set spells out a subtree. */
+/* Links are set in preorder, so whether the latest ones are NULL spells out a finished subtree. */
 static bool may_hold(struct grower *grower, uint32_t first) {
     const struct tree *tree = &grower->tree;
-    uint32_t count = grower->used - first;
-    uint64_t shape = 1;
-    if ((uint64_t)count * tree->link_count > 62) return true;
-    for (uint32_t i = first; i < grower->used; i++)
-        for (uint32_t j = 0; j < tree->link_count; j++)
-            shape = shape * 2 + (heap_bits(&grower->pool->call.heap, AFTER, tree->nodes->at[i],
-                                           tree->links[j]) != 0);
+    uint32_t count = grower->used - first, length = count * tree->link_count;
+    if (length > 62) return true;
+    uint64_t shape = (grower->history & (((uint64_t)1 << length) - 1)) | (uint64_t)1 << length;
     uint64_t *known = &grower->cache[hash_word(shape) % (grower->is_trial ? 1024 : CACHE_SIZE)];
     if (*known >> 1 != shape)
         *known = shape << 1 | subtree_may_hold(grower->pool, tree, grower->chosen, first, count);
@@ -44,13 +41,14 @@ static void grow(struct grower *grower, const struct task *task, share part);
 
 static void attach(struct grower *grower, uint32_t owner, const struct field *link, uint32_t size,
                    const struct task *next, share part) {
-    pool_set(grower->pool, owner, link, size ? grower->tree.nodes->at[grower->used] : 0);
-    if (!size) {
-        grow(grower, next, part);
-        return;
-    }
-    grow(grower, &(struct task){grower->used++, 0, size - 1, next}, part);
-    grower->used--;
+    uint32_t node = grower->used;
+    uint64_t history = grower->history;
+    pool_set(grower->pool, owner, link, size ? grower->tree.nodes->at[node] : 0);
+    grower->history = history << 1 | (size > 0);
+    grower->used += size > 0;
+    grow(grower, size ? &(struct task){node, 0, size - 1, next} : next, part);
+    grower->used = node;
+    grower->history = history;
 }
 
 static void grow(struct grower *grower, const struct task *task, share part) {

@@ -108,6 +108,21 @@ Test(execution, the_least_number_of_fresh_objects_is_used) {
     }
 }
 
+TRI_CONTRACT(void, reshape, (tree, t), (int, height)) {
+    tri_modifies(t->root, t->nodes->left, t->nodes->right);
+    tri_ensures(tri_eq(t->nodes, tri_old(t->nodes)));
+    tri_ensures(tri_eq(t->root->height, height));
+}
+
+Test(execution, a_recursive_field_follows_the_links_that_the_solver_chooses) {
+    FOR_EACH_SOLVER() {
+        OWNED_TREE t = TREE_OF(1, 2, 3);
+        tri_assert_executes(reshape, NULL, &t, 2);
+        cr_assert_eq(t.root->key, 2);
+        tri_assert_status(TRI_TRY_EXECUTE(reshape, NULL, &t, 4), TRI_UNSATISFIABLE);
+    }
+}
+
 struct record {
     struct record *link;
     long long a, b;

@@ -32,7 +32,7 @@ void *arena_allocate_slowly(struct arena *arena, size_t size);
 
 static inline void *arena_allocate(struct arena *arena, size_t size) {
     size_t rounded = (size + 15) & ~(size_t)15;
-    if (size >= ARENA_SMALL || rounded >= (size_t)(arena->end - arena->next))
+    if (size + 1 > ARENA_SMALL || rounded >= (size_t)(arena->end - arena->next))
         return arena_allocate_slowly(arena, size);
     void *memory = arena->next;
     arena->next += rounded;

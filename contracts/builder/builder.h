@@ -20,6 +20,8 @@ struct builder {
     VECTOR(struct function *) functions;
     VECTOR(const struct tri_handle *) too_deep; /* by type */
     VECTOR(const struct tri_handle *) views;
+    void **spare_words; /* zeroed room for handles */
+    size_t spare_count;
 };
 
 /* The builder of this thread. Using the notation with none is a fault that ends the program. */

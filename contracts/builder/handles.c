@@ -5,7 +5,7 @@
  * to one view of each type that leads back to itself, and using it is an error. */
 #include "contracts/builder/builder.h"
 
-enum { LEAST_DEPTH = 3, MOST_DEPTH = 12, VIEWS_FOR_A_TERM = 256 };
+enum { LEAST_DEPTH = 3, MOST_DEPTH = 12, VIEWS_FOR_A_TERM = 256, WORDS_IN_A_PIECE = 1024 };
 
 struct tri_handle {
     const struct term *term;
@@ -23,10 +23,15 @@ static const struct type *viewed_through(const struct field *field) {
     return target;
 }
 
+/* A term can need thousands of handles, so they are cut from larger pieces. */
 static struct tri_handle *new_handle(struct builder *builder, const struct type *type) {
-    size_t members = type ? type->fields.count : 0;
-    return arena_zeroed(&builder->work->scratch,
-                        sizeof(struct tri_handle) + members * sizeof(void *));
+    size_t words = TRI_HEADER_WORDS_ + (type ? type->fields.count : 0);
+    if (builder->spare_count < words) {
+        builder->spare_count = words + WORDS_IN_A_PIECE;
+        builder->spare_words = ZEROED(&builder->work->scratch, void *, builder->spare_count);
+    }
+    builder->spare_count -= words;
+    return (struct tri_handle *)(builder->spare_words + builder->spare_count);
 }
 
 static const struct tri_handle *too_deep(struct builder *builder, const struct type *type) {

@@ -123,6 +123,25 @@ Test(execution, a_recursive_field_follows_the_links_that_the_solver_chooses) {
     }
 }
 
+TRI_STRUCT(vertex, struct node, TRI_LINK(left, vertex), TRI_LINK(right, vertex), TRI_INT(key));
+
+TRI_CONTRACT(void, cut_right_links, (vertex, start)) {
+    TRI_TERM(vertex) all = tri_old(tri_reach(start, left));
+    tri_modifies(all->right);
+    tri_ensures(tri_eq(tri_count(tri_filter(v, all, tri_none(v->right))), 8));
+}
+
+Test(execution, windows_are_found_quickly_among_many_cycles, .timeout = 20) {
+    FOR_EACH_SOLVER() {
+        struct node v[9];
+        for (int i = 0; i < 9; i++) v[i] = (struct node){&v[(i + 1) % 9], &v[(i + 3) % 9], i};
+        tri_assert_executes(cut_right_links, NULL, v);
+        int cut = 0;
+        for (int i = 0; i < 9; i++) cut += !v[i].right;
+        cr_assert_eq(cut, 8);
+    }
+}
+
 struct record {
     struct record *link;
     long long a, b;

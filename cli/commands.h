@@ -8,12 +8,17 @@
 
 /* X(name, arguments, what it does). Command `name` is `command_name` in cli/name.c. */
 #define COMMANDS(X)                                                                               \
-    X(list, "", "Names the structures")                                                           \
+    X(list, "", "Names the structures and subjects")                                              \
     X(run,                                                                                        \
       "STRUCTURE FILE [--implementation|--check] [--solver auto|search|sat]\n"                    \
       "        [--no-generator] [--budget STEPS] [--deadline SECONDS] [--memory-limit MIB]\n"     \
       "        [--disable OPTIMISATION,...] [--stats] [--dimacs FILE]",                           \
       "Performs each operation in a file by executing its contract")                              \
+    X(enumerate,                                                                                  \
+      "SUBJECT --size N [--predicate contract|c] [--solver auto|search|sat]\n"                    \
+      "        [--generator] [--bound NAME=LEAST..MOST]... [--threads T] [--shard I/N] [--json]", \
+      "Builds every valid structure of a size, and counts them")                                  \
+    X(merge, "FILE... [--json]", "Adds the results of all the shards of one job")                 \
     X(ltl, "FORMULA [--hoa|--dot|--c [--prefix NAME]] [--json]",                                  \
       "Translates a temporal formula to its automaton or its monitor")                            \
     X(monitor, "FORMULA FILE [--verdicts|--json] [--finite]", "Checks a CSV trace")               \

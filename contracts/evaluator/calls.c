@@ -23,7 +23,8 @@ struct watch {
     jmp_buf runaway;
 };
 
-static _Thread_local struct watch *current;
+static const bool no_address = false, every_address = true;
+_Thread_local tri_watch tri_watch_ = {.marks = &no_address};
 
 static struct watched *entry_for(const struct watch_table *table, const char *address) {
     for (uint32_t at = hash_word((uintptr_t)address);; at++) {
@@ -57,9 +58,8 @@ static const struct watch_table *table_of(struct evaluator *evaluator) {
     return table;
 }
 
-const void *tri_read_(const void *member, uint64_t *room) {
-    struct watch *watch = current;
-    if (!watch) return member;
+static const void *read_member(void *context, const void *member, uint64_t *room) {
+    struct watch *watch = context;
     if (watch->reads_left-- == 0) _longjmp(watch->runaway, 1);
     const struct watched *cell = entry_for(watch->table, member);
     if (!cell->address) return member;
@@ -98,10 +98,10 @@ bool call_function(struct evaluator *evaluator, const struct function *function,
                           .read = read,
                           .context = context,
                           .reads_left = allowed};
-    struct watch *outer = current;
-    current = &watch;
+    tri_watch outer = tri_watch_;
+    tri_watch_ = (tri_watch){.marks = &every_address, .read = read_member, .context = &watch};
     bool returned = run_watched(&watch, function->routine, frame);
-    current = outer;
+    tri_watch_ = outer;
     work_spend(heap->work, 1 + allowed - watch.reads_left);
     const struct field *returns = call->fields.at[call->fields.count - 1];
     *result = cell_value(returns, memory_load(returns, (char *)frame + returns->offset));

@@ -61,9 +61,10 @@
 #define tri_sorted_by(s, compare) \
     tri_adjacent(tri_earlier, tri_later, s, tri_le(tri_call(compare, tri_earlier, tri_later), 0))
 
-/* The value of a member, such as TRI_READ(n->key). Within a formula, it comes from the state being
- * judged, and the solver learns what the function looked at. Elsewhere it is a plain read. */
-#define TRI_READ(member) (*(__typeof__(member) const *)tri_read_(&(member), (uint64_t[1]){0}))
+/* The value of a member, such as TRI_READ(n->key). Within a formula or a predicate, it comes
+ * from the state being judged, and the solver learns what the function looked at. Elsewhere it is a
+ * plain read. */
+#define TRI_READ(member) TRI_READ_(TRI_UNIQUE_, TRI_UNIQUE_, member)
 
 /* The rest of this file serves the macros. */
 
@@ -81,9 +82,27 @@ TRI_API void tri_end_case_(void);
 TRI_API tri_handle tri_fresh_(tri_description *type, tri_handle least, tri_handle most,
                               tri_site site);
 TRI_API tri_handle tri_call_(tri_routine *function, const tri_handle *arguments);
-TRI_API const void *tri_read_(const void *member, uint64_t *room);
+
+/* Who sees this thread's reads. A read goes to `read` only if its address, masked, is marked. That
+ * returns the member's address, or `room` with the value in it. */
+typedef struct tri_watch {
+    const bool *marks;
+    uintptr_t mask;
+    const void *(*read)(void *context, const void *member, uint64_t *room);
+    void *context;
+} tri_watch;
+TRI_API extern _Thread_local tri_watch tri_watch_;
 
 /* clang-format off */
+
+#define TRI_READ_(place, room, member) __extension__({                                  \
+    __auto_type place = &(member);                                                      \
+    uint64_t room;                                                                      \
+    _Static_assert(sizeof *place <= sizeof room, "TRI_READ reads an integer or a link"); \
+    if (__builtin_expect(tri_watch_.marks[(uintptr_t)place & tri_watch_.mask], 0))      \
+        place = (__typeof__(place))tri_watch_.read(tri_watch_.context, place, &room);   \
+    *place;                                                                             \
+    })
 
 #define TRI_CASE_(open, begin) \
     for (bool open = ((begin), true); open; open = false, tri_end_case_())

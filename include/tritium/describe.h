@@ -32,6 +32,18 @@
     static tri_description tri_description_##name = {                                        \
         #name, sizeof(c_type), _Alignof(c_type), tri_fields_##name, TRI_COUNT_(__VA_ARGS__), \
         &tri_invariant_##name, &tri_probe_##name, __FILE__, __LINE__, NULL}
+
+/* Describes `c_type` without any field, so that its objects differ only in identity. */
+#define TRI_FEATURELESS(name, c_type)                                                           \
+    typedef c_type tri_c_##name;                                                                \
+    typedef const c_type tri_a_link_must_point_to_##name;                                       \
+    struct tri_view_##name { TRI_HEADER_(TRI_KIND_SET, tri_view_, name) };                      \
+    struct tri_seq_##name { TRI_HEADER_(TRI_KIND_SEQ, tri_seq_, name) };                        \
+    TRI_PLAIN_VIEWS_(name);                                                                     \
+    static tri_invariant_ tri_invariant_##name;                                                 \
+    static tri_description tri_description_##name TRI_UNUSED_ = {                               \
+        #name, sizeof(c_type), _Alignof(c_type), NULL, 0, &tri_invariant_##name, NULL, __FILE__, \
+        __LINE__, NULL}
 /* clang-format on */
 
 /* Stored fields. The _AT forms give a field a name of its own: TRI_INT_AT(key, entry.key). */

@@ -74,7 +74,25 @@ typedef bool tri_visitor(const void *structure, void *context);
  */
 #define TRI_ENUMERATE(type, ...) tri_enumerate_(&tri_description_##type, __VA_ARGS__)
 
+/* TRI_FOR_EACH(type, name, &status or NULL, &enumeration) { ... } runs the block with `name`
+ * pointing to each structure. The status is stored when the loop is left, which break, return and
+ * goto may do. With NULL, a failure calls the handler (see tri_set_handler). */
+#define TRI_FOR_EACH(type, name, status, ...) \
+    TRI_FOR_EACH_(TRI_UNIQUE_, type, name, status, __VA_ARGS__)
+
 /* The rest of this file serves the macros. */
+
+#define TRI_FOR_EACH_(loop, type, name, status, ...)                        \
+    for (const tri_c_##type *name,                                          \
+         *loop __attribute__((cleanup(tri_end_loop_))) =                    \
+             tri_begin_loop_(&tri_description_##type, status, __VA_ARGS__); \
+         (name = tri_next_structure_(loop));)
+
+/* The loop's state is typed as a structure, since a `for` declares variables of one type. */
+TRI_API void *tri_begin_loop_(tri_description *type, tri_status *status,
+                              const tri_enumeration *enumeration);
+TRI_API const void *tri_next_structure_(const void *state);
+TRI_API void tri_end_loop_(const void *address_of_state);
 
 TRI_API tri_status tri_enumerate_(tri_description *type, const tri_enumeration *enumeration,
                                   tri_visitor *visit, void *context, tri_tally *tally);

@@ -38,11 +38,11 @@ void *arena_allocate_slowly(struct arena *arena, size_t size) {
     chunk->shared = shared;
     chunk->next = arena->used;
     arena->used = chunk;
-    if (shared) {
-        arena->next = chunk->memory + ((size + 15) & ~(size_t)15);
-        arena->end = chunk->memory + chunk->size;
-    }
-    return chunk->memory;
+    if (!shared) return chunk->memory;
+    arena->next = chunk->memory;
+    arena->end = chunk->memory + chunk->size;
+    ASAN_POISON_MEMORY_REGION(chunk->memory, chunk->size);
+    return arena_allocate(arena, size);
 }
 
 void *arena_resize(struct arena *arena, void *memory, size_t old_size, size_t size) {

@@ -17,25 +17,33 @@ struct arena {
     size_t bytes; /* in the used chunks */
 };
 
+/* Under AddressSanitizer, what is not handed out is poisoned, and so is a gap after each
+ * allocation. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define ARENA_GUARDED 1
 #endif
 #endif
 #if defined(__SANITIZE_ADDRESS__) || defined(ARENA_GUARDED)
-enum { ARENA_SMALL = 1 }; /* each allocation is a chunk, so that AddressSanitizer sees its end */
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 16 };
 #else
-enum { ARENA_SMALL = 1 << 18 };
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { ARENA_GAP = 0 };
 #endif
+
+enum { ARENA_SMALL = 1 << 18 };
 
 void *arena_allocate_slowly(struct arena *arena, size_t size);
 
 static inline void *arena_allocate(struct arena *arena, size_t size) {
-    size_t rounded = (size + 15) & ~(size_t)15;
-    if (size + 1 > ARENA_SMALL || rounded >= (size_t)(arena->end - arena->next))
+    size_t rounded = (size + ARENA_GAP + 15) & ~(size_t)15;
+    if (size >= ARENA_SMALL || rounded >= (size_t)(arena->end - arena->next))
         return arena_allocate_slowly(arena, size);
     void *memory = arena->next;
     arena->next += rounded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 

@@ -266,13 +266,12 @@ void judge_answer(struct execution *execution) {
     }
     const struct statement *broken = call_broken_clause(&execution->call);
     if (broken)
-        work_fail(
-            execution->work, TRI_GAVE_UP,
-            "gave up: the solver's answer breaks \"%s\" at %s:%d, so %s", broken->name,
-            broken->site.file, broken->site.line,
-            heap->model->has_calls
-                ? "a C function may have effects, or give different results for the same reads"
-                : "there is a fault in Tritium");
+        work_fail(execution->work, TRI_GAVE_UP,
+                  "gave up: the solver's answer breaks \"%s\" at %s:%d, so %s", broken->name,
+                  broken->site.file, broken->site.line,
+                  heap->model->has_calls ? "either a C function gives different results for the "
+                                           "same reads, or there is a fault in Tritium"
+                                         : "there is a fault in Tritium");
 }
 
 enum verdict attempt_window(struct execution *execution, struct attempt attempt) {

@@ -112,6 +112,12 @@ static inline bool wire_is_fixed(const struct circuit *circuit, wire w) {
     return wire_is_immediate(w) || gate_at(circuit, w)->low == gate_at(circuit, w)->high;
 }
 
+static inline bool gate_has_fixed_inputs(const struct circuit *circuit, const struct gate *gate) {
+    for (uint32_t i = 0; i < gate->count; i++)
+        if (!wire_is_fixed(circuit, gate_inputs(circuit, gate)[i])) return false;
+    return true;
+}
+
 static inline number wire_low(const struct circuit *circuit, wire w) {
     return wire_bounds(circuit, w).low;
 }

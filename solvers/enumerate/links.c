@@ -12,7 +12,9 @@ struct walker {
     struct problem problem;
     bool prunes;
     id_vector discovered;
-    uint32_t *used; /* by type */
+    uint32_t *used;     /* by type */
+    uint8_t *urgencies; /* by field */
+    bool *is_chosen;    /* by cell */
 };
 
 static bool is_shape(const struct field *field) {
@@ -42,15 +44,15 @@ static bool may_hold(struct walker *walker) {
     return problem_decide(&walker->problem, TRI_SOLVER_SAT, SAT_EFFORT) != REFUTED;
 }
 
-static void walk(struct walker *walker, uint32_t position, uint32_t step);
+static void walk(struct walker *walker);
 
-/* `is_new` says that the value is an undiscovered object, or for an array that its slots are. */
-static void try_value(struct walker *walker, uint32_t position, uint32_t step,
-                      const struct field *field, uint32_t value, bool is_new) {
+/* Gives a link or an array's length a value. `is_new` says that it is an undiscovered object. */
+static void try_value(struct walker *walker, uint32_t object, const struct field *field,
+                      uint32_t value, bool is_new) {
     struct propagator *propagator = &walker->problem.propagator;
-    uint32_t object = walker->discovered.at[position], trail = propagator->trail.count,
-             known = walker->discovered.count;
+    uint32_t trail = propagator->trail.count, known = walker->discovered.count;
     const struct field *cell = field->kind == TRI_FIELD_ARRAY ? field->length : field;
+    bool *is_chosen = &walker->is_chosen[heap_cell(walker->heap, object, field)];
     walker->pool->client->tally.explored++;
     if (walker->prunes)
         propagator_narrow(propagator,
@@ -62,17 +64,15 @@ static void try_value(struct walker *walker, uint32_t position, uint32_t step,
         for (uint32_t i = 0; cell != field && i < value; i++)
             discover(walker, heap_block(walker->heap, object, field)->slots.at[i]);
         if (is_new) discover(walker, value);
-        walker->used[field->target->id] += is_new;
-        walk(walker, position, step + 1);
-        walker->used[field->target->id] -= is_new;
+        walker->used[field->target->id] += is_new, *is_chosen = true;
+        walk(walker);
+        walker->used[field->target->id] -= is_new, *is_chosen = false;
     }
     walker->discovered.count = known;
     if (walker->prunes) propagator_undo(propagator, trail);
 }
 
-static void choose_length(struct walker *walker, uint32_t position, uint32_t step,
-                          const struct field *array) {
-    uint32_t object = walker->discovered.at[position];
+static void choose_length(struct walker *walker, uint32_t object, const struct field *array) {
     struct bounds lengths = walker->pool->scope->values[array->length->id];
     /* Arrays that share a length take the one that the first of them chose. */
     FOR_EACH(earlier, &array->owner->stored)
@@ -81,30 +81,50 @@ static void choose_length(struct walker *walker, uint32_t position, uint32_t ste
     for (number length = lengths.low;
          length <= lengths.high && length <= heap_block(walker->heap, object, array)->slots.count;
          length++)
-        try_value(walker, position, step, array, (uint32_t)length, false);
+        try_value(walker, object, array, (uint32_t)length, false);
 }
 
-static void choose_target(struct walker *walker, uint32_t position, uint32_t step,
-                          const struct field *link) {
+static void choose_target(struct walker *walker, uint32_t object, const struct field *link) {
     const id_vector *objects = &walker->pool->objects[link->target->id];
-    try_value(walker, position, step, link, 0, false);
+    try_value(walker, object, link, 0, false);
     for (uint32_t i = 0; i < walker->discovered.count; i++)
         if (heap_type(walker->heap, walker->discovered.at[i]) == link->target)
-            try_value(walker, position, step, link, walker->discovered.at[i], false);
+            try_value(walker, object, link, walker->discovered.at[i], false);
     if (walker->used[link->target->id] < objects->count)
-        try_value(walker, position, step, link, objects->at[walker->used[link->target->id]], true);
+        try_value(walker, object, link, objects->at[walker->used[link->target->id]], true);
 }
 
-/* An object takes two rounds of steps through its fields: lengths, so that links may point to
- * slots, and then links. */
-static void walk(struct walker *walker, uint32_t position, uint32_t step) {
-    for (; position < walker->discovered.count; position++, step = 0) {
-        const struct type *type = heap_type(walker->heap, walker->discovered.at[position]);
-        for (; step < 2 * type->stored.count; step++) {
-            const struct field *field = type->stored.at[step % type->stored.count];
-            if (step < type->stored.count ? !field->length : !is_shape(field)) continue;
-            (field->length ? choose_length : choose_target)(walker, position, step, field);
-            return;
+/* Lengths come first, so that links may point to slots. Then come the links that closures follow,
+ * which tend to decide the others. */
+enum urgency { LENGTH, BACKBONE, OTHER_LINK, NO_SHAPE };
+
+static bool is_in_closure(const struct term *term, const struct field *link) {
+    if (!term) return false;
+    if (term->op == OP_CLOSURE || term->op == OP_ALONG || term->op == OP_STEP ||
+        term->op == OP_RECURSIVE)
+        return term_mentions(term, link);
+    return is_in_closure(term->a, link) || is_in_closure(term->b, link) ||
+           is_in_closure(term->c, link);
+}
+
+static enum urgency urgency_of(const struct tri_model *model, const struct field *field) {
+    if (!is_shape(field)) return field->length ? LENGTH : NO_SHAPE;
+    FOR_EACH(clause, &model->statements)
+        if (is_in_closure(clause->term, field)) return BACKBONE;
+    return OTHER_LINK;
+}
+
+static void walk(struct walker *walker) {
+    for (enum urgency urgency = LENGTH; urgency < NO_SHAPE; urgency++) {
+        for (uint32_t i = 0; i < walker->discovered.count; i++) {
+            uint32_t object = walker->discovered.at[i];
+            FOR_EACH(field, &heap_type(walker->heap, object)->stored) {
+                if (walker->urgencies[(*field)->id] != urgency ||
+                    walker->is_chosen[heap_cell(walker->heap, object, *field)])
+                    continue;
+                (urgency == LENGTH ? choose_length : choose_target)(walker, object, *field);
+                return;
+            }
         }
     }
     FOR_EACH(type, &walker->heap->model->types)
@@ -123,6 +143,11 @@ void enumerate_links(struct pool *pool) {
         .heap = &pool->call.heap,
         .used = ZEROED(&pool->work->lasting, uint32_t, pool->scope->model->types.count)};
     struct window window = pool_window(pool);
+    walker.is_chosen = ZEROED(&pool->work->lasting, bool, walker.heap->cells[AFTER].count);
+    walker.urgencies = ALLOCATE(&pool->work->lasting, uint8_t, pool->scope->model->field_count);
+    FOR_EACH(type, &pool->scope->model->types)
+        FOR_EACH(field, &(*type)->stored)
+            walker.urgencies[(*field)->id] = urgency_of(pool->scope->model, *field);
     for (uint32_t object = pool->root; object < walker.heap->objects.count; object++) {
         FOR_EACH(field, &heap_type(walker.heap, object)->stored) {
             if ((*field)->kind <= TRI_FIELD_LINK)
@@ -139,5 +164,5 @@ void enumerate_links(struct pool *pool) {
             return;
     }
     discover(&walker, pool->root);
-    walk(&walker, 0, 0);
+    walk(&walker);
 }

@@ -128,6 +128,14 @@ static void fill_pool(struct pool *pool, const uint32_t *counts) {
     pool->is_decided = ZEROED(arena, uint8_t, heap->cells[AFTER].count);
     pool->is_ensured = ZEROED(arena, bool, model->statements.count);
     pool->window = pool_window(pool);
+    for (uint32_t object = pool->root; object < heap->objects.count; object++) {
+        FOR_EACH(field, &heap_type(heap, object)->stored) {
+            struct bounds values = pool->scope->values[(*field)->id];
+            if ((*field)->target || values.low != values.high) continue;
+            pool_set(pool, object, *field, (int64_t)values.low);
+            pool_decide(pool, object, *field);
+        }
+    }
 }
 
 void enumerate_by_clauses(struct work *work, const struct scope *scope, struct client *client) {

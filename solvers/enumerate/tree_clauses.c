@@ -2,7 +2,7 @@
  * answer. */
 #include "solvers/enumerate/trees.h"
 
-enum { EFFORT_TO_CONFINE = 200000000, EFFORT_FOR_A_SUBTREE = 100000 };
+enum { EFFORT_TO_CONFINE = 1000000, EFFORT_FOR_A_SUBTREE = 100000 };
 
 static bool is_tree_link(const struct tree *tree, const struct field *field) {
     for (uint32_t i = 0; i < tree->link_count; i++)

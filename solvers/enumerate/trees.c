@@ -113,6 +113,7 @@ bool enumerate_trees(struct pool *pool) {
             pool_decide(pool, *node, grower.tree.links[i]);
     choose_clauses(&grower);
     pool->has_open_cells = pool_has_undecided(pool);
+    pool->has_fixed_members = !pool->has_open_cells;
     attach(&grower, pool->root, grower.tree.root, grower.tree.nodes->count, NULL, 1);
     return true;
 }

@@ -2,40 +2,16 @@
  *
  * It branches only on cells under a constraint that some values left would still break. Once there
  * is none, the cells are independent, and plain nested loops write out every combination. */
-#include "contracts/memory.h"
-#include "solvers/enumerate/pool.h"
+#include "solvers/enumerate/values.h"
 
-enum { SAT_EFFORT = 100000000, DEEPEST_LOOK = 24 };
+enum { SAT_EFFORT = 100000000, DEEPEST_LOOK = 24, FAIR_TRIAL = 256, WORTH_A_CHOICE = 4 };
 
-struct slot {
-    uint32_t object;
-    const struct field *field;
-    wire value;
-    bool is_variable; /* of its own, and not worked out from others */
-    char *place;
-    id_vector targets; /* that a link has left */
-};
-
-struct filler {
-    struct pool *pool;
-    struct problem problem;
-    struct circuit *circuit;
-    VECTOR(struct slot) slots;
-    VECTOR(const struct slot *) loose; /* those that the loops run through */
-    uint32_t *used;     /* by featureless type: how many objects links have taken so far */
-    bool needs_finish;  /* a combination has more to pass than the circuit */
-    bool is_exhaustive; /* every cell is branched on, and the evaluator judges the result */
-};
-
-static bool is_element(const struct slot *slot) {
-    return slot->field->target && type_is_featureless(slot->field->target);
-}
-
-static bool holds(struct pool *pool) {
+bool pool_holds(struct pool *pool) {
     const struct tri_model *model = pool->scope->model;
-    bool has_members = pool->least_members;
-    if (has_members && (!heap_find_members(&pool->call.heap) ||
-                        pool->call.heap.members[AFTER].count < pool->least_members))
+    bool has_members =
+        pool->least_members || (pool->has_fixed_members && pool->call.heap.members[AFTER].count);
+    if (pool->least_members && (!heap_find_members(&pool->call.heap) ||
+                                pool->call.heap.members[AFTER].count < pool->least_members))
         return false;
     evaluator_forget(&pool->call.evaluator, AFTER);
     for (uint32_t i = 0; i < model->statements.count; i++) {
@@ -48,101 +24,9 @@ static bool holds(struct pool *pool) {
     return true;
 }
 
-static void finish(struct filler *filler, share part) {
-    FOR_EACH(type, &filler->pool->scope->model->types)
-        if (filler->used[(*type)->id] < filler->pool->scope->objects[(*type)->id].least &&
-            type_is_featureless(*type))
-            return;
-    if (!filler->is_exhaustive || holds(filler->pool)) pool_visit(filler->pool, part);
-}
-
-static uint64_t width_of(const struct filler *filler, const struct slot *slot,
-                         struct bounds bounds) {
-    if (bounds.high - bounds.low < TRI_MOST_VALUES) return (uint64_t)(bounds.high - bounds.low + 1);
-    work_fail(filler->pool->work, TRI_BAD_INPUT,
-              "%s.%s is left with more than %d values; give it a bound", slot->field->owner->name,
-              slot->field->name, TRI_MOST_VALUES);
-}
-
-/* Featureless objects are taken in order, which skips their renamings. Returns the object's rank.
- */
-static uint32_t rank_of(const struct filler *filler, const struct slot *slot, uint32_t target) {
-    return target && is_element(slot)
-               ? target - filler->pool->objects[slot->field->target->id].at[0] + 1
-               : 0;
-}
-
-static void loop(struct filler *filler, uint32_t index, share part);
-
-static void loop_on_target(struct filler *filler, uint32_t index, share part, uint32_t target) {
-    const struct slot *slot = filler->loose.at[index];
-    uint32_t *used = &filler->used[slot->field->target->id], before = *used,
-             rank = rank_of(filler, slot, target);
-    if (rank > before + 1) return;
-    *used += rank > before;
-    memcpy(slot->place, &filler->pool->call.heap.objects.at[target].address, sizeof(void *));
-    if (pool_enter(filler->pool, &part, is_element(slot) ? before + 1 : 2))
-        loop(filler, index + 1, part);
-    *used = before;
-}
-
-static void loop(struct filler *filler, uint32_t index, share part) {
-    struct pool *pool = filler->pool;
-    if (index == filler->loose.count) {
-        if (filler->needs_finish)
-            finish(filler, part);
-        else
-            pool_visit(pool, part);
-        return;
-    }
-    const struct slot *slot = filler->loose.at[index];
-    if (slot->field->target) {
-        FOR_EACH(target, &slot->targets) loop_on_target(filler, index, part, *target);
-        return;
-    }
-    struct bounds bounds = wire_bounds(filler->circuit, slot->value);
-    uint64_t width = width_of(filler, slot, bounds);
-    bool is_innermost = index + 1 == filler->loose.count && !part && !filler->needs_finish;
-    for (uint64_t i = 0; i < width && !pool->client->has_stopped; i++) {
-        share inner = part;
-        memory_store(slot->field, slot->place, (int64_t)((uint64_t)bounds.low + i));
-        if (is_innermost)
-            pool_visit(pool, 0);
-        else if (pool_enter(pool, &inner, width))
-            loop(filler, index + 1, inner);
-    }
-}
-
-static void list_targets(struct filler *filler, struct slot *slot) {
-    slot->targets.count = 0;
-    for (uint32_t i = 0; i < circuit_case_count(filler->circuit, slot->value); i++) {
-        struct wire_case one = circuit_case(filler->circuit, slot->value, i);
-        if (one.guard != WIRE_FALSE)
-            PUSH(filler->circuit->arena, &slot->targets, (uint32_t)(one.value >> 1));
-    }
-}
-
-static void write_out(struct filler *filler, share part) {
-    filler->loose.count = 0;
-    FOR_EACH(slot, &filler->slots) {
-        bool is_fixed = wire_is_fixed(filler->circuit, slot->value);
-        if (is_fixed)
-            pool_set(filler->pool, slot->object, slot->field,
-                     (int64_t)wire_low(filler->circuit, slot->value));
-        if (is_fixed && !is_element(slot)) continue;
-        if (slot->field->target) list_targets(filler, slot);
-        filler->loose.at[filler->loose.count++] = slot;
-    }
-    loop(filler, 0, part);
-}
-
 static bool can_fail(const struct filler *filler, const struct gate *gate) {
     if (gate->kind == GATE_VARIABLE || (gate->kind == GATE_AT_MOST_ONE && gate->op)) return false;
-    if (gate->kind >= GATE_CALL) {
-        for (uint32_t i = 0; i < gate->count; i++)
-            if (!wire_is_fixed(filler->circuit, gate_inputs(filler->circuit, gate)[i])) return true;
-        return false;
-    }
+    if (gate->kind >= GATE_CALL) return !gate_has_fixed_inputs(filler->circuit, gate);
     struct bounds implied = gate_bounds(filler->circuit, gate);
     return gate->low > implied.low || gate->high < implied.high;
 }
@@ -221,11 +105,36 @@ static bool may_hold(struct filler *filler) {
            problem_decide(&filler->problem, TRI_SOLVER_SAT, SAT_EFFORT) != REFUTED;
 }
 
+/* A cell that decides which other cells a clause reads, such as an index. Those go first. */
+static struct slot *open_index(struct filler *filler) {
+    FOR_EACH(id, &filler->selects) {
+        const struct gate *select = &filler->circuit->gates.at[*id];
+        for (uint32_t i = 0; i < select->count; i += 2) {
+            wire guard = gate_inputs(filler->circuit, select)[i];
+            if (!wire_is_fixed(filler->circuit, guard))
+                return slot_for(filler, variable_under(filler, wire_gate(guard), *id));
+        }
+    }
+    return NULL;
+}
+
+/* Whether propagation has shown itself to be slow here, with few structures for each choice.
+ * Threads may differ on that, so it is asked only within a part. */
+static bool finds_little(struct filler *filler) {
+    const tri_tally *tally = &filler->pool->client->tally;
+    uint64_t explored = tally->explored - filler->start.explored;
+    filler->tests_in_loops |=
+        explored > FAIR_TRIAL && tally->valid - filler->start.valid < WORTH_A_CHOICE * explored;
+    return filler->tests_in_loops && filler->pool->scope->request->solver != TRI_SOLVER_SAT;
+}
+
 static void decide(struct filler *filler, uint32_t cursor, share part) {
     struct propagator *propagator = &filler->problem.propagator;
-    const struct slot *slot = next_to_decide(filler, &cursor);
-    if (!slot) {
-        write_out(filler, part);
+    const struct slot *slot = open_index(filler);
+    bool is_index = slot;
+    if (!slot) slot = next_to_decide(filler, &cursor);
+    if (!slot || (!is_index && !part && finds_little(filler) && can_test_in_loops(filler))) {
+        write_out(filler, slot, part);
         return;
     }
     struct bounds bounds = wire_bounds(filler->circuit, slot->value);
@@ -258,12 +167,11 @@ static void add_slot(struct filler *filler, uint32_t object, const struct field 
     bool is_variable = gate && gate->kind == GATE_VARIABLE && gate->variable->owner == object &&
                        gate->variable->field == field;
     PUSH(filler->circuit->arena, &filler->slots,
-         (struct slot){object,
-                       field,
-                       value,
-                       is_variable,
-                       heap->objects.at[object].address + field->offset,
-                       {0}});
+         (struct slot){.object = object,
+                       .field = field,
+                       .value = value,
+                       .is_variable = is_variable,
+                       .place = heap->objects.at[object].address + field->offset});
 }
 
 /* Opens the members' cells that no earlier stage has decided. */
@@ -299,7 +207,7 @@ static bool open_window(struct pool *pool) {
 void enumerate_values(struct pool *pool, share part) {
     if (pool->has_open_cells && !open_window(pool)) return;
     if (!pool->has_open_cells || !pool->window.cells.count) {
-        if (holds(pool)) pool_visit(pool, part);
+        if (pool_holds(pool)) pool_visit(pool, part);
         return;
     }
     const struct tri_model *model = pool->scope->model;
@@ -319,6 +227,12 @@ void enumerate_values(struct pool *pool, share part) {
     for (uint32_t i = 0; i < cells->count; i += 2)
         add_slot(&filler, cells->at[i],
                  heap_type(&pool->call.heap, cells->at[i])->stored.at[cells->at[i + 1]]);
+    FOR_EACH(id, &filler.problem.propagator.live)
+        if (filler.circuit->gates.at[*id].kind == GATE_SELECT &&
+            !filler.circuit->gates.at[*id].leaves && filler.circuit->gates.at[*id].count > 4)
+            PUSH(arena, &filler.selects, *id);
+    filler.levels = ALLOCATE(arena, uint8_t, filler.circuit->gates.count);
+    filler.start = pool->client->tally;
     filler.used = ZEROED(arena, uint32_t, model->types.count);
     filler.needs_finish = filler.is_exhaustive;
     FOR_EACH(type, &model->types)

@@ -1,6 +1,8 @@
 /* Choice points. A generator is run again from its start for each combination, so it is plain C. */
 #include "generators/sketch.h"
 
+#include "contracts/number.h"
+
 static _Thread_local struct choices *current;
 
 struct choices *choices_use(struct choices *choices) {
@@ -18,7 +20,9 @@ size_t tri_choose(size_t count) {
         PUSH(choices->arena, &choices->made, (struct choice){0, count});
     const struct choice *choice = &choices->made.at[choices->next++];
     choices->is_erratic |= choice->count != count;
-    return choice->count == count ? choice->taken : 0;
+    if (choice->count != count) return 0;
+    if (!choices->rotation) return choice->taken;
+    return (hash_word(choices->rotation * choices->next) + choice->taken) % count;
 }
 
 bool choices_advance(struct choices *choices) {

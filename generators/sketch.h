@@ -37,8 +37,9 @@ struct choices {
     struct arena *arena;
     VECTOR(struct choice) made;
     uint32_t next;
-    bool is_dead_end; /* some choice had no alternatives */
-    bool is_erratic;  /* the same choices led to another choice point */
+    uint64_t rotation; /* decides with which alternative each choice starts */
+    bool is_dead_end;  /* some choice had no alternatives */
+    bool is_erratic;   /* the same choices led to another choice point */
 };
 
 /* Makes tri_choose answer from `choices` on this thread, and returns what it answered from before.

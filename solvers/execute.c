@@ -5,6 +5,7 @@
  * effort before any gets the whole budget. */
 #include "solvers/execution.h"
 #include "solvers/options.h"
+#include "solvers/vary.h"
 
 enum { MOST_TYPES = UINT8_MAX, MOST_ROOM = 1 << 24 };
 
@@ -73,6 +74,7 @@ static tri_status solve_and_commit(struct work *work, void *context) {
     const char *name = execution->model->name;
     enum verdict verdict = execution_solve(execution);
     if (verdict == SATISFIED) {
+        if (execution->options.seed) vary_answer(execution);
         storage_commit(execution);
         return TRI_OK;
     }

@@ -1,6 +1,7 @@
 /* Runs a contract's generators, holds the cells that they write, and solves for the rest. If
  * nothing follows, it runs them again with their next choices. */
 #include "solvers/execution.h"
+#include "solvers/options.h"
 
 static void set_cell(struct execution *execution, uint32_t object, const struct field *field,
                      uint32_t target) {
@@ -97,7 +98,8 @@ enum verdict generate_and_solve(struct execution *execution) {
         execution->has_generated_links |= generation->statement->field != NULL;
         deals_objects |= generation->statement->deals_objects;
     }
-    struct choices choices = {.arena = &execution->work->lasting};
+    struct choices choices = {.arena = &execution->work->lasting,
+                              .rotation = execution->options.seed ? options_random() : 0};
     enum verdict all = REFUTED;
     do {
         if (!generate_state(execution, &generations, &choices)) continue;

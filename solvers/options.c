@@ -6,6 +6,7 @@
 
 static _Thread_local tri_options chosen;
 static _Thread_local tri_statistics latest;
+static _Thread_local unsigned short dice[3];
 
 tri_status tri_set_options(const tri_options *options) {
     tri_options wanted = options ? *options : (tri_options){0};
@@ -19,6 +20,9 @@ tri_status tri_set_options(const tri_options *options) {
     if (!wanted.allocator.allocate != !wanted.allocator.release)
         return status_fail(TRI_BAD_INPUT, "tri_options.allocator needs both allocate and release");
     chosen = wanted;
+    /* Seeds that are close together must not start alike. */
+    uint64_t mixed = (wanted.seed ^ wanted.seed >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    for (int i = 0; i < 3; i++) dice[i] = (unsigned short)(mixed >> 16 * (i + 1));
     return TRI_OK;
 }
 
@@ -41,6 +45,8 @@ tri_options options_in_force(void) {
     if (!options.allocator.allocate) options.allocator = (tri_allocator){allocate, release, NULL};
     return options;
 }
+
+uint64_t options_random(void) { return (uint64_t)nrand48(dice); }
 
 void options_keep_statistics(const tri_statistics *statistics) { latest = *statistics; }
 

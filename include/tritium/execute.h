@@ -44,6 +44,7 @@ typedef struct tri_options {
     tri_allocator allocator; /* of fresh objects and arrays; by default malloc and free */
     unsigned disabled;       /* tri_optimisation values, or-ed together */
     FILE *dimacs;            /* receives each CNF that is handed to MiniSat */
+    uint64_t seed;           /* chooses among valid outcomes; 0 takes the one that changes least */
 } tri_options;
 
 /* Sets the options for the calls that this thread makes from now on. NULL restores the defaults. */

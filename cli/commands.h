@@ -18,6 +18,13 @@
       "SUBJECT --size N [--predicate contract|c] [--solver auto|search|sat]\n"                    \
       "        [--generator] [--bound NAME=LEAST..MOST]... [--threads T] [--shard I/N] [--json]", \
       "Builds every valid structure of a size, and counts them")                                  \
+    X(test,                                                                                       \
+      "STRUCTURE [--size N] [--operation NAME] [--bound NAME=LEAST..MOST]... [--seconds S]\n"     \
+      "        [--random COUNT [--seed N]] [--replay TOKEN] [--determines PATH] "                 \
+      "[--fail-allocations]\n"                                                                    \
+      "        [--threads T] [--shard I/N] [--hang-seconds S] [--in-process]\n"                   \
+      "        [--dot FILE] [--c FILE] [--json]",                                                 \
+      "Tests the implementation against its contracts on every input up to a size")               \
     X(merge, "FILE... [--json]", "Adds the results of all the shards of one job")                 \
     X(ltl, "FORMULA [--hoa|--dot|--c [--prefix NAME]] [--json]",                                  \
       "Translates a temporal formula to its automaton or its monitor")                            \

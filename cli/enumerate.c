@@ -1,10 +1,10 @@
 /* `tritium enumerate`: builds every valid structure of a subject, and counts them. */
+#include "cli/bounds.h"
 #include "cli/commands.h"
 #include "cli/shards.h"
 #include "cli/solver_options.h"
 #include "contracts/status.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,7 @@
 struct order {
     tri_subject subject;
     tri_enumeration enumeration;
-    tri_bound bounds[TRI_MOST_BOUNDS + 1];
-    size_t bound_count;
+    struct bound_list bounds;
     const char *solver;
     bool has_size, uses_predicate, uses_generator, wants_json;
 };
@@ -41,29 +40,6 @@ static const struct option options[] = {
     {0},
 };
 
-static bool read_range(const char *text, tri_bound *bound) {
-    char *end;
-    errno = 0;
-    bound->least = strtoll(text, &end, 10);
-    if (end == text || strncmp(end, "..", 2) != 0) return false;
-    text = end + 2;
-    bound->most = strtoll(text, &end, 10);
-    return end != text && !*end && !errno;
-}
-
-static tri_status parse_bound(const char *word, struct order *order) {
-    if (order->bound_count == TRI_MOST_BOUNDS)
-        return status_fail(TRI_BAD_INPUT, "--bound may be given %d times at most", TRI_MOST_BOUNDS);
-    tri_bound *bound = &order->bounds[order->bound_count++];
-    const char *equals = strchr(word, '=');
-    if (!equals || !read_range(equals + 1, bound))
-        return status_fail(TRI_BAD_INPUT,
-                           "--bound takes NAME=LEAST..MOST, such as node.key=0..3, not \"%s\"",
-                           word);
-    bound->name = strndup(word, (size_t)(equals - word));
-    return bound->name ? TRI_OK : status_fail(TRI_NO_MEMORY, "out of memory");
-}
-
 static tri_status parse_option(int option, struct order *order) {
     tri_enumeration *enumeration = &order->enumeration;
     tri_status status = TRI_OK;
@@ -85,7 +61,7 @@ static tri_status parse_option(int option, struct order *order) {
         order->solver = optarg;
         break;
     case OPTION_GENERATOR: order->uses_generator = true; break;
-    case OPTION_BOUND: return parse_bound(optarg, order);
+    case OPTION_BOUND: return bounds_parse(&order->bounds, optarg);
     case OPTION_THREADS:
         return parse_whole_number("threads", optarg, 1, TRI_MOST_THREADS, &enumeration->threads);
     case OPTION_SHARD: return shard_parse(optarg, &enumeration->shard, &enumeration->shards);
@@ -121,13 +97,11 @@ static tri_status parse_arguments(int argc, char **argv, struct order *order) {
 
 /* The number of parts tells apart builds that cut the same job differently. */
 static json_t *job_of(const struct order *order, tri_tally tally) {
-    json_t *bounds = json_object();
-    for (const tri_bound *bound = order->bounds; bound->name; bound++)
-        json_object_set_new(bounds, bound->name, json_pack("[II]", bound->least, bound->most));
     return json_pack("{ss ss si ss ss sb so sI}", "command", "enumerate", "subject",
                      order->subject.name, "size", (int)order->enumeration.size, "predicate",
                      order->uses_predicate ? "c" : "contract", "solver", order->solver, "generator",
-                     order->uses_generator, "bounds", bounds, "parts", (json_int_t)tally.parts);
+                     order->uses_generator, "bounds", bounds_json(&order->bounds), "parts",
+                     (json_int_t)tally.parts);
 }
 
 static tri_status print_result(const struct order *order, tri_tally tally) {
@@ -158,10 +132,10 @@ static tri_status enumerate(const struct order *order) {
 }
 
 tri_status command_enumerate(int argc, char **argv) {
-    struct order order = {.enumeration = {.bounds = order.bounds, .visits_in_parallel = true},
+    struct order order = {.enumeration = {.bounds = order.bounds.at, .visits_in_parallel = true},
                           .solver = "auto"};
     tri_status status = parse_arguments(argc, argv, &order);
     if (status == TRI_OK) status = enumerate(&order);
-    for (size_t i = 0; i < order.bound_count; i++) free((char *)order.bounds[i].name);
+    bounds_free(&order.bounds);
     return status;
 }

@@ -36,6 +36,9 @@ tri_status call_check_invariants(struct call *call, tri_status failure);
 tri_status call_begin(struct call *call, struct work *work, const struct tri_model *model,
                       void *arguments);
 
+/* Reads the heap after the real function has returned, and checks all that the contract demands. */
+tri_status call_check_outcome(struct call *call);
+
 /* Whether a statement belongs to a case that applies. */
 static inline bool call_applies(const struct call *call, const struct statement *statement) {
     return call->applies[statement->in_case];

@@ -99,6 +99,18 @@ static tri_status check_frame(struct call *call) {
     return TRI_OK;
 }
 
+tri_status call_check_outcome(struct call *call) {
+    for (uint32_t type = 0; type < call->heap.model->types.count; type++)
+        call->heap.may_reuse_addresses |= call->fresh[type].most > 0;
+    bool is_whole = heap_read(&call->heap, AFTER);
+    evaluator_forget(&call->evaluator, BEFORE);
+    if (!is_whole) return explain_fault(call, TRI_VIOLATED, AFTER);
+    const struct statement *broken = call_broken_clause(call);
+    if (broken) return explain_clause(call, TRI_VIOLATED, AFTER, broken);
+    tri_status status = check_fresh(call);
+    return status == TRI_OK ? check_frame(call) : status;
+}
+
 struct call_check {
     tri_routine *contract;
     tri_any_function *function;
@@ -118,16 +130,7 @@ static tri_status check_call(struct work *work, void *context) {
     if (status != TRI_OK) return status;
 
     check->contract->invoke(check->function, check->arguments);
-
-    for (uint32_t type = 0; type < model->types.count; type++)
-        call.heap.may_reuse_addresses |= call.fresh[type].most > 0;
-    bool is_whole = heap_read(&call.heap, AFTER);
-    evaluator_forget(&call.evaluator, BEFORE);
-    if (!is_whole) return explain_fault(&call, TRI_VIOLATED, AFTER);
-    const struct statement *broken = call_broken_clause(&call);
-    if (broken) return explain_clause(&call, TRI_VIOLATED, AFTER, broken);
-    status = check_fresh(&call);
-    return tell_if_passed(&check->selection, &call, status == TRI_OK ? check_frame(&call) : status);
+    return tell_if_passed(&check->selection, &call, call_check_outcome(&call));
 }
 
 tri_status tri_check_call_(tri_routine *contract, tri_any_function *function, void *call,

@@ -214,7 +214,8 @@ TRI_API extern _Thread_local tri_watch tri_watch_;
             (TRI_APPLY_(TRI_DESCRIBE_AS_, name, TRI_PASS_RESULT, TRI_SPREAD_ result))};        \
     static tri_routine tri_routine_##name TRI_UNUSED_ = {                                      \
         {#name, sizeof(struct tri_call_##name), 1, tri_parameters_##name,                      \
-         TRI_COUNT_(__VA_ARGS__) - TRI_IS_VOID_ result, NULL, NULL, __FILE__, __LINE__, NULL}, \
+         TRI_COUNT_(__VA_ARGS__) - TRI_IS_VOID_ result, NULL, NULL, __FILE__, __LINE__, NULL,  \
+         NULL},                                                                                \
         state, tri_invoke_##name, (tri_any_function *)(function)}
 
 #define TRI_CONTRACT_AS_(...) TRI_CONTRACT_OF_(__VA_ARGS__)

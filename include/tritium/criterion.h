@@ -4,6 +4,7 @@
 
 #include <criterion/criterion.h>
 #include <tritium.h>
+#include <tritium/test.h>
 
 /* Asserts that a Tritium call gives `expected`. */
 #define tri_assert_status(call, expected)                                     \
@@ -20,6 +21,16 @@
 #define tri_assert_invariants(...) tri_assert_ok(TRI_CHECK(__VA_ARGS__))
 #define tri_assert_call(...) tri_assert_ok(TRI_CHECK_CALL(__VA_ARGS__))
 #define tri_assert_executes(...) tri_assert_ok(TRI_TRY_EXECUTE(__VA_ARGS__))
+
+/* These take the arguments of TRI_TEST and TRI_TEST_STRENGTH. A pass prints what it covered. */
+#define tri_assert_conforms(...) TRI_ASSERT_PASSED_(TRI_TEST(__VA_ARGS__))
+#define tri_assert_determines(...) TRI_ASSERT_PASSED_(TRI_TEST_STRENGTH(__VA_ARGS__))
+#define TRI_ASSERT_PASSED_(test)                                     \
+    do {                                                             \
+        tri_status tri_given = (test);                               \
+        cr_assert(tri_given == TRI_OK, "%s", tri_last_test()->text); \
+        fprintf(stderr, "%s\n", tri_last_test()->text);              \
+    } while (0)
 
 /* A handler that fails the current test. With tri_set_handler(tri_fail_test), a mock or a
  * TRI_CHECKED call deep inside the code under test reports like an assertion. */

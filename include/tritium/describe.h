@@ -31,7 +31,7 @@
         TRI_EACH_(TRI_DESCRIBE_FIELD_, name, __VA_ARGS__)};                                  \
     static tri_description tri_description_##name = {                                        \
         #name, sizeof(c_type), _Alignof(c_type), tri_fields_##name, TRI_COUNT_(__VA_ARGS__), \
-        &tri_invariant_##name, &tri_probe_##name, __FILE__, __LINE__, NULL}
+        &tri_invariant_##name, &tri_probe_##name, __FILE__, __LINE__, NULL, #c_type}
 
 /* Describes `c_type` without any field, so that its objects differ only in identity. */
 #define TRI_FEATURELESS(name, c_type)                                                           \
@@ -43,7 +43,7 @@
     static tri_invariant_ tri_invariant_##name;                                                 \
     static tri_description tri_description_##name TRI_UNUSED_ = {                               \
         #name, sizeof(c_type), _Alignof(c_type), NULL, 0, &tri_invariant_##name, NULL, __FILE__, \
-        __LINE__, NULL}
+        __LINE__, NULL, #c_type}
 /* clang-format on */
 
 /* Stored fields. The _AT forms give a field a name of its own: TRI_INT_AT(key, entry.key). */
@@ -128,6 +128,7 @@ typedef struct tri_description tri_description;
 
 typedef struct tri_field_description {
     const char *name;
+    const char *spelling;    /* of the member, in C */
     size_t offset, size;     /* the size is that of one element, for an array */
     tri_description *target; /* NULL for integers */
     long long first, last;   /* the valid values, unless first > last */
@@ -161,6 +162,7 @@ struct tri_description {
     const char *file;
     int line;
     struct tri_model *model; /* built on first use */
+    const char *spelling;    /* of the type, in C */
 };
 
 /* clang-format off */
@@ -193,7 +195,8 @@ struct tri_description {
 
 #define TRI_FIELD_TYPE_(owner, field) __typeof__(((struct tri_view_##owner *)0)->field)
 #define TRI_MEMBER_(owner, member) (((tri_c_##owner *)0)->member)
-#define TRI_PLACE_(owner, field, member) .name = #field, .offset = offsetof(tri_c_##owner, member)
+#define TRI_PLACE_(owner, field, member) \
+    .name = #field, .spelling = #member, .offset = offsetof(tri_c_##owner, member)
 #define TRI_INTEGER_TYPE_(x) \
     .size = sizeof(x), .is_signed = (double)(__typeof__(x))-1 < 0, .is_bool = TRI_IS_(x, _Bool)
 #define TRI_TARGET_(type) TRI_IF_(TRI_IS_INTEGER_(type))(NULL)(&TRI_CAT_(tri_description_, type))

@@ -1,0 +1,197 @@
+/* The values of the arguments, given the structures in an input. */
+#include "monitors/random.h"
+#include "workloads/driver/driver.h"
+
+#include <stdlib.h>
+
+enum { NEW_OBJECT = -1, NEW_PAYLOAD = 70, UNWRITTEN = 99, MOST_LISTED = 256 };
+
+typedef VECTOR(number) domain;
+
+struct picker {
+    const struct plan *plan;
+    struct draft draft;
+    struct worker *worker;
+    size_t size;
+    uint32_t old_objects;
+    domain *domains; /* by argument */
+    uint32_t samples;
+    uint64_t *random;
+};
+
+static void add_range(const struct picker *picker, domain *values, const struct field *field,
+                      number low, number high) {
+    for (number value = number_max(low, field->least); value <= number_min(high, field->most);
+         value++)
+        PUSH(&picker->draft.work->lasting, values, value);
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const number *)a > *(const number *)b) - (*(const number *)a < *(const number *)b);
+}
+
+static void sort_and_drop_repeats(domain *values) {
+    if (!values->count) return;
+    qsort(values->at, values->count, sizeof(number), compare_numbers);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < values->count; i++)
+        if (values->at[i] != values->at[kept - 1]) values->at[kept++] = values->at[i];
+    values->count = kept;
+}
+
+/* Each value of the field's family in the structures, and `margin` more on either side. */
+static void add_neighbours(const struct picker *picker, domain *values, const struct field *field,
+                           number margin) {
+    const struct plan *plan = picker->plan;
+    for (uint32_t id = CALL_OBJECT + 1; id < picker->old_objects; id++) {
+        FOR_EACH(other, &draft_type(picker->draft, id)->stored) {
+            if (plan->flow.families[(*other)->id] != plan->flow.families[field->id]) continue;
+            number value = cell_value(*other, *draft_cell(picker->draft, id, *other));
+            add_range(picker, values, field, value - margin, value + margin);
+        }
+    }
+}
+
+static bool meets_a_structure(const struct plan *plan, const struct field *field) {
+    FOR_EACH(type, &plan->model->types)
+        FOR_EACH(other, &(*type)->stored)
+            if (*type != plan->model->call &&
+                plan->flow.families[(*other)->id] == plan->flow.families[field->id])
+                return true;
+    return false;
+}
+
+static void add_numbers(const struct picker *picker, domain *values, const struct field *field) {
+    number most = picker->size;
+    FOR_EACH(subject, &picker->plan->subjects)
+        most = number_max(most, number_min(subject->widest_array, MOST_LISTED));
+    add_range(picker, values, field, -1, number_max(most + 1, 2));
+    if (picker->plan->flow.usages[field->id] == USED_AS_NUMBER)
+        add_neighbours(picker, values, field, 1);
+    FOR_EACH(constant, &picker->plan->flow.constants)
+        add_range(picker, values, field, *constant - 1, *constant + 1);
+}
+
+static domain integers_for(const struct picker *picker, const struct argument *argument) {
+    const struct plan *plan = picker->plan;
+    const struct field *field = argument->field;
+    enum usage usage = plan->flow.usages[field->id];
+    domain values = {0};
+    if (argument->bound) {
+        add_range(picker, &values, field, argument->bound->least, argument->bound->most);
+    } else if (field->most - field->least < UINT8_MAX) {
+        add_range(picker, &values, field, field->least, field->most);
+    } else if (usage == USED_AS_NUMBER && argument->within && !plan->dials[field->id]) {
+        add_range(picker, &values, field, 0, 1); /* a height or the like, of a lone object */
+    } else if (usage == USED_AS_NUMBER || !meets_a_structure(plan, field)) {
+        add_numbers(picker, &values, field);
+    } else if (usage == USED_AS_PAYLOAD) {
+        number fresh = NEW_PAYLOAD + (argument - plan->arguments.at);
+        add_range(picker, &values, field, fresh, fresh);
+    } else {
+        add_neighbours(picker, &values, field, plan->strides[field->id] - 1);
+        if (!values.count) add_range(picker, &values, field, 1, plan->strides[field->id] - 1);
+    }
+    sort_and_drop_repeats(&values);
+    return values;
+}
+
+static domain objects_for(const struct picker *picker, const struct field *parameter) {
+    struct arena *arena = &picker->draft.work->lasting;
+    domain values = {0};
+    if (parameter->passing & TRI_PASS_DETACHED) PUSH(arena, &values, NEW_OBJECT);
+    for (uint32_t id = CALL_OBJECT + 1; id < picker->old_objects; id++)
+        if (draft_type(picker->draft, id) == parameter->target) PUSH(arena, &values, id);
+    return values;
+}
+
+static void start_picking(struct picker *picker) {
+    const struct plan *plan = picker->plan;
+    picker->old_objects = picker->draft.input->object_count;
+    picker->domains = ALLOCATE(&picker->draft.work->lasting, domain, plan->arguments.count);
+    FOR_EACH(argument, &plan->arguments)
+        picker->domains[argument - plan->arguments.at] = argument->field->target
+                                                             ? objects_for(picker, argument->field)
+                                                             : integers_for(picker, argument);
+    FOR_EACH(field, &plan->model->call->stored)
+        if ((*field)->passing & TRI_PASS_OUT && !(*field)->target)
+            *draft_cell(picker->draft, CALL_OBJECT, *field) =
+                (int64_t)number_min(UNWRITTEN, (*field)->most);
+}
+
+/* The object that holds the argument, or 0 if it belongs to a new object and there is none. */
+static uint32_t holder_of(const struct picker *picker, const struct argument *argument) {
+    if (!argument->within) return CALL_OBJECT;
+    uint32_t object = (uint32_t)*draft_cell(picker->draft, CALL_OBJECT, argument->within);
+    return object >= picker->old_objects ? object : 0;
+}
+
+static void assign(const struct picker *picker, uint32_t holder, const struct field *field,
+                   number value) {
+    if (field->target && value == NEW_OBJECT) value = draft_add(picker->draft, field->target);
+    *draft_cell(picker->draft, holder, field) = (int64_t)value;
+}
+
+static tri_status try_each(const struct picker *picker, uint32_t index) {
+    if (index == picker->plan->arguments.count) return test_input(picker->plan, picker->worker);
+    const struct argument *argument = &picker->plan->arguments.at[index];
+    uint32_t holder = holder_of(picker, argument);
+    if (!holder) return try_each(picker, index + 1);
+    struct input_mark mark = input_mark(picker->draft.input);
+    FOR_EACH(value, &picker->domains[index]) {
+        assign(picker, holder, argument->field, *value);
+        tri_status status = try_each(picker, index + 1);
+        if (status != TRI_OK) return status;
+        input_rewind(picker->draft.input, mark);
+    }
+    return TRI_OK;
+}
+
+/* Returns false if some argument has no value to take. */
+static bool draw(const struct picker *picker) {
+    FOR_EACH(argument, &picker->plan->arguments) {
+        const domain *values = &picker->domains[argument - picker->plan->arguments.at];
+        uint32_t holder = holder_of(picker, argument);
+        if (!values->count) return false;
+        /* The ends are where most goes wrong, and the first object is the new one. */
+        uint32_t kind = random_below(picker->random, 4),
+                 at = kind == 0 ? 0 : random_below(picker->random, values->count);
+        if (kind == 0 && !argument->field->target && random_below(picker->random, 2))
+            at = values->count - 1;
+        if (!picker->worker && values->at[0] == NEW_OBJECT && argument->field->target) at = 0;
+        if (holder) assign(picker, holder, argument->field, values->at[at]);
+    }
+    return true;
+}
+
+static tri_status run_picker(struct work *work, void *context) {
+    struct picker *picker = context;
+    picker->draft = worker_draft(work, picker->plan, picker->worker);
+    picker->size = picker->worker->size;
+    start_picking(picker);
+    if (!picker->random) return try_each(picker, 0);
+    struct input_mark mark = input_mark(picker->draft.input);
+    for (uint32_t i = 0; i < picker->samples && draw(picker); i++) {
+        tri_status status = test_input(picker->plan, picker->worker);
+        if (status != TRI_OK || !picker->plan->arguments.count) return status;
+        input_rewind(picker->draft.input, mark);
+    }
+    return TRI_OK;
+}
+
+tri_status test_all_arguments(const struct plan *plan, struct worker *worker) {
+    return work_run(run_picker, &(struct picker){.plan = plan, .worker = worker});
+}
+
+tri_status test_some_arguments(const struct plan *plan, struct worker *worker, uint32_t count,
+                               uint64_t *random) {
+    return work_run(
+        run_picker,
+        &(struct picker){.plan = plan, .worker = worker, .samples = count, .random = random});
+}
+
+void pick_arguments(const struct plan *plan, struct draft draft, size_t size, uint64_t *random) {
+    struct picker picker = {.plan = plan, .draft = draft, .size = size, .random = random};
+    start_picking(&picker);
+    draw(&picker);
+}

@@ -1,0 +1,308 @@
+/* Runs a test from its smallest size up, judges the whole, and writes its report. */
+#include "contracts/explain/report.h"
+#include "workloads/driver/driver.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum text { SUMMARY, TOKEN, C_FUNCTION, GRAPHVIZ_BEFORE, GRAPHVIZ_AFTER, TEXTS };
+
+static _Thread_local struct {
+    tri_test_report report;
+    tri_case_runs *contract_cases;
+    char *texts[TEXTS];
+} latest;
+
+struct run {
+    tri_routine *contract;
+    tri_any_function *function;
+    tri_test test;
+
+    struct plan plan;
+    struct shift shift;
+    size_t mapped_bytes;
+    struct counts counts; /* of the sizes that were finished */
+    bool has_size, has_finished_any;
+    size_t finished, largest_input, unshrunk_size;
+    FILE *streams[TEXTS];
+    size_t lengths[TEXTS];
+};
+
+const tri_test_report *tri_last_test(void) { return &latest.report; }
+
+static const char *complaint_about(const struct run *run) {
+    const tri_test *test = &run->test;
+    if (!run->function == !test->determines)
+        return "a test needs either a function or a name in `determines`";
+    if (test->size > (test->random ? TRI_LARGEST_RANDOM_SIZE : TRI_LARGEST_SIZE))
+        return "the size is past the limit of 64, or of 5000 for random structures";
+    if (test->only_empty && (test->size || test->random))
+        return "the size 0 goes with no other size, and with no random structures";
+    if (!(test->seconds >= 0 && test->hang_seconds >= 0)) return "a time is not 0 or more";
+    if (test->workers > TRI_MOST_THREADS) return "the workers are past the limit of 1024";
+    if (test->in_process && test->workers > 1) return "a test in this process has one worker";
+    if (test->shards > TRI_MOST_SHARDS || test->shard > test->shards ||
+        !test->shard != !test->shards)
+        return "the shard is not from 1 to the number of shards, which is at most 1000000";
+    if (test->shards > 1 && !run->has_size && !test->random)
+        return "shards need a size, or each would stop at its own";
+    if (test->replay && (test->random || test->shards > 1))
+        return "a replay is one case, so it is neither random nor sharded";
+    return NULL;
+}
+
+static void apply_defaults(struct run *run) {
+    tri_test *test = &run->test;
+    if (!run->has_size) test->size = test->random ? TRI_DEFAULT_RANDOM_SIZE : TRI_DEFAULT_TEST_SIZE;
+    if (!run->has_size && !test->random && !test->replay && test->seconds == 0)
+        test->seconds = TRI_DEFAULT_TEST_SECONDS;
+    if (test->hang_seconds == 0) test->hang_seconds = TRI_DEFAULT_HANG_SECONDS;
+    if (!test->workers || test->replay) test->workers = 1;
+}
+
+static FILE *stream_for(struct work *work, struct run *run, enum text text) {
+    run->streams[text] = open_memstream(&latest.texts[text], &run->lengths[text]);
+    if (!run->streams[text]) work_fail(work, TRI_NO_MEMORY, "no memory for a test's report");
+    return run->streams[text];
+}
+
+static tri_status replay(struct work *work, const struct shift *shift, struct worker *worker) {
+    struct draft draft = worker_draft(work, shift->plan, worker);
+    token_read(draft, shift->plan->test.replay);
+    /* Each structure's objects follow those of the one before. */
+    uint32_t count = worker->input.object_count;
+    for (uint32_t i = shift->plan->subjects.count; i-- > 0;) {
+        uint32_t first =
+            (uint32_t)*draft_cell(draft, CALL_OBJECT, shift->plan->subjects.at[i].parameter);
+        if (!first || first >= worker->input.object_count) continue;
+        worker->size += plan_measure(draft, first);
+        worker->input.object_count = first;
+    }
+    worker->input.object_count = count;
+    return test_case(shift->plan, worker);
+}
+
+static void run_shifts(struct work *work, struct run *run) {
+    struct shift *shift = &run->shift;
+    shift->run = run->test.replay ? replay : test_size;
+    shift->size = run->test.replay || run->test.random ? run->test.size : 0;
+    for (; shift->size <= run->test.size; shift->size++) {
+        if (run->test.random)
+            run->unshrunk_size = test_at_random(work, shift);
+        else
+            shift_run(work, shift);
+        if (shift->ending <= FAILED) counts_add(&run->counts, &shift->counts);
+        if (shift->ending != FINISHED) return;
+        run->has_finished_any = true;
+        if (shift->counts.cases) run->largest_input = shift->size;
+        run->finished = run->test.replay ? shift->workers->size : shift->size;
+    }
+}
+
+static void *plain_allocate(size_t size, void *context) { return arena_allocate(context, size); }
+
+static void write_counterexample(struct work *work, struct run *run, FILE *out) {
+    struct worker *worker = run->shift.failed;
+    struct draft draft = worker_draft(work, &run->plan, worker);
+    struct heap heap;
+    struct maker maker = {{plain_allocate, NULL, &work->lasting}, NULL};
+    heap_start(&heap, work, run->plan.model, live_build(draft, &maker));
+    heap_read(&heap, BEFORE);
+    token_write(stream_for(work, run, TOKEN), draft);
+    write_c_function(stream_for(work, run, C_FUNCTION), &heap, draft.input);
+    struct report report = report_start(&heap, BEFORE);
+    report_draw(&report);
+    fputs(tri_graphviz(), stream_for(work, run, GRAPHVIZ_BEFORE));
+    if (*worker->graphviz) fputs(worker->graphviz, stream_for(work, run, GRAPHVIZ_AFTER));
+    work_keep_graphviz(*worker->graphviz ? strdup(worker->graphviz) : strdup(tri_graphviz()));
+
+    fprintf(out, "\nThe input has size %zu", worker->size);
+    if (run->test.random)
+        fprintf(out, ", shrunk from %zu (seed %" PRIu64 ")", run->unshrunk_size, run->test.seed);
+    else if (!run->test.replay && run->test.shards <= 1 && worker->size)
+        fputs(", and all smaller ones pass", out);
+    if (draft.input->hash_modulus)
+        fprintf(out, ". Keys hash to themselves modulo %u", draft.input->hash_modulus);
+    if (draft.input->failing_allocation)
+        fprintf(out, ". The call's allocation number %u fails", draft.input->failing_allocation);
+    fputs(".\nBefore the call:\n", out);
+    write_heap(out, &heap, BEFORE);
+    fprintf(out, "%sReplay token: ", worker->outcome);
+    token_write(out, draft);
+    fputs("\nTo rebuild the input:\n\n", out);
+    write_c_function(out, &heap, draft.input);
+}
+
+static void write_extent(const struct run *run, FILE *out) {
+    const tri_test *test = &run->test;
+    uint64_t cases = run->counts.cases;
+    fprintf(out, "%" PRIu64 " case%s", cases, cases == 1 ? "" : "s");
+    if (test->replay)
+        fputs(", replayed", out);
+    else if (test->random)
+        fprintf(out, " on %zu random structures up to size %zu (seed %" PRIu64 ")", test->random,
+                test->size, test->seed);
+    else if (test->shards > 1)
+        fprintf(out, ", shard %u of %u of the inputs up to size %zu", test->shard, test->shards,
+                run->finished);
+    else
+        fprintf(out, ", every input up to size %zu", run->finished);
+}
+
+static void write_counts(const struct run *run, FILE *out) {
+    const struct tri_model *model = run->plan.model;
+    for (uint32_t i = 1; i < model->cases.count; i++)
+        fprintf(out, "\n  %10" PRIu64 "  %s%s", run->counts.runs[i],
+                model->cases.at[i].guard ? "when " : "", model->cases.at[i].name);
+    if (run->counts.failed_allocations)
+        fprintf(out, "\n  %10" PRIu64 "  with an allocation that fails",
+                run->counts.failed_allocations);
+    if (run->counts.excluded)
+        fprintf(out, "\n  %10" PRIu64 "  more inputs, which the precondition rules out",
+                run->counts.excluded);
+    fputc('\n', out);
+}
+
+static tri_status judge_unfinished(const struct run *run, FILE *out) {
+    const struct shift *shift = &run->shift;
+    fprintf(out, "%s: ", run->plan.model->name);
+    if (shift->ending == INTERRUPTED)
+        fputs("interrupted", out);
+    else
+        fprintf(out, "gave up: %g s ran out", run->test.seconds);
+    fprintf(out, " after %" PRIu64 " cases %s size %zu", shift->counts.cases,
+            run->test.random ? "on the way to" : "of", shift->size);
+    if (run->has_finished_any) {
+        fputs("\n  there is no failure in ", out);
+        write_extent(run, out);
+    }
+    fputc('\n', out);
+    return TRI_GAVE_UP;
+}
+
+/* What keeps a test that found no failure from being a pass. */
+static tri_status judge_coverage(const struct run *run, FILE *out) {
+    const struct tri_model *model = run->plan.model;
+    if (run->test.shards > 1) return TRI_OK;
+    if (!run->counts.cases) {
+        fputs("no input is valid and meets the precondition, so nothing was tested: ", out);
+        return TRI_UNSATISFIABLE;
+    }
+    if (run->test.replay) return TRI_OK;
+    for (uint32_t i = 1; i < model->cases.count; i++) {
+        const struct contract_case *branch = &model->cases.at[i];
+        if (run->counts.runs[i]) continue;
+        fprintf(out, "the case \"%s\", at %s:%d, never ran in ", branch->name, branch->site.file,
+                branch->site.line);
+        return TRI_GAVE_UP;
+    }
+    if (!run->test.fail_allocations || run->counts.failed_allocations) return TRI_OK;
+    fputs("no allocation could be failed, since tri_allocation_must_fail was never asked in ", out);
+    return TRI_GAVE_UP;
+}
+
+static tri_status judge(struct work *work, struct run *run) {
+    const struct shift *shift = &run->shift;
+    FILE *out = stream_for(work, run, SUMMARY);
+    if (shift->ending == FAILED) {
+        fputs(shift->failed->message, out);
+        if (shift->failed->phase != BETWEEN_CASES)
+            write_counterexample(work, run, out);
+        else
+            fputc('\n', out);
+        return shift->failed->status;
+    }
+    bool may_stop = !run->has_size && !run->test.random && run->has_finished_any;
+    if (shift->ending == INTERRUPTED || (shift->ending == TIMED_OUT && !may_stop))
+        return judge_unfinished(run, out);
+    fprintf(out, "%s: ", run->plan.model->name);
+    tri_status status = judge_coverage(run, out);
+    if (status == TRI_OK && run->test.determines)
+        fprintf(out, "%s has one outcome in ", run->test.determines);
+    else if (status == TRI_OK)
+        fputs("passed ", out);
+    write_extent(run, out);
+    if (run->counts.cases && run->largest_input < run->finished && run->test.shards <= 1)
+        fprintf(out, ", of which the largest has size %zu", run->largest_input);
+    if (shift->ending == TIMED_OUT)
+        fprintf(out, " (size %zu takes longer than %g s)", shift->size, run->test.seconds);
+    write_counts(run, out);
+    return status;
+}
+
+static void keep_counts(struct work *work, const struct run *run) {
+    const struct tri_model *model = run->plan.model;
+    latest.contract_cases = calloc(model->cases.count, sizeof(tri_case_runs));
+    if (!latest.contract_cases) work_fail(work, TRI_NO_MEMORY, "no memory for a test's report");
+    for (uint32_t i = 1; i < model->cases.count; i++)
+        latest.contract_cases[i - 1] =
+            (tri_case_runs){model->cases.at[i].name, model->cases.at[i].site, run->counts.runs[i]};
+    latest.report =
+        (tri_test_report){.size = run->shift.failed ? run->shift.failed->size : run->finished,
+                          .cases = run->counts.cases,
+                          .excluded = run->counts.excluded,
+                          .contract_cases = latest.contract_cases,
+                          .contract_case_count = model->cases.count - 1};
+}
+
+static tri_status run_test(struct work *work, void *context) {
+    struct run *run = context;
+    const char *complaint = complaint_about(run);
+    if (complaint) return status_fail(TRI_BAD_INPUT, "%s: %s", run->contract->call.name, complaint);
+    apply_defaults(run);
+    run->plan = plan_make(work, run->contract, run->function, &run->test);
+    if (run->plan.model->cases.count > MOST_CONTRACT_CASES)
+        return status_fail(TRI_BAD_INPUT, "%s: a test is limited to %d cases of a contract",
+                           run->plan.model->name, MOST_CONTRACT_CASES - 1);
+    if (run->test.determines) strength_check_name(work, &run->plan);
+    size_t bytes = (run->test.workers + 1) * sizeof(struct worker);
+    void *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (shared == MAP_FAILED) return status_fail(TRI_NO_MEMORY, "no memory for a test's workers");
+    run->mapped_bytes = bytes;
+    run->shift =
+        (struct shift){.plan = &run->plan,
+                       .workers = shared,
+                       .worker_count = run->test.workers,
+                       .deadline = run->test.seconds > 0 ? driver_now() + run->test.seconds : 0};
+    run_shifts(work, run);
+    keep_counts(work, run);
+    return judge(work, run);
+}
+
+static tri_status finish_report(struct run *run, tri_status status) {
+    bool is_whole = true;
+    for (int text = 0; text < TEXTS; text++)
+        if (run->streams[text]) is_whole &= !fclose(run->streams[text]) && latest.texts[text];
+    if (!is_whole) status = status_fail(TRI_NO_MEMORY, "no memory for a test's report");
+    if (!run->lengths[SUMMARY] || !is_whole) {
+        free(latest.texts[SUMMARY]);
+        latest.texts[SUMMARY] = strdup(tri_message());
+    } else {
+        latest.texts[SUMMARY][run->lengths[SUMMARY] - 1] = '\0'; /* its last line's end */
+    }
+    latest.report.text = latest.texts[SUMMARY] ? latest.texts[SUMMARY] : "out of memory";
+    latest.report.token = latest.texts[TOKEN];
+    latest.report.c_function = latest.texts[C_FUNCTION];
+    latest.report.graphviz_before = latest.texts[GRAPHVIZ_BEFORE];
+    latest.report.graphviz_after = latest.texts[GRAPHVIZ_AFTER];
+    return status == TRI_OK ? status : status_fail(status, "%s", latest.report.text);
+}
+
+tri_status tri_run_test_(tri_routine *contract, tri_any_function *function, const tri_test *test) {
+    /* The test may name the token of the report before, which is therefore freed last. */
+    __auto_type previous = latest;
+    memset(&latest, 0, sizeof latest);
+    struct run run = {contract, function, *test, .has_size = test->size || test->only_empty};
+    tri_status status = finish_report(&run, work_run(run_test, &run));
+    if (run.mapped_bytes) munmap(run.shift.workers, run.mapped_bytes);
+    free(previous.contract_cases);
+    for (int text = 0; text < TEXTS; text++) free(previous.texts[text]);
+    if (run.shift.ending != INTERRUPTED) return status;
+    fprintf(stderr, "tritium: %s\n", tri_message());
+    fflush(NULL);
+    raise(run.shift.signal);
+    return status;
+}

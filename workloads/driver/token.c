@@ -1,0 +1,168 @@
+/* Replay tokens. A token holds the input itself, so it does not depend on any order of enumeration.
+ *
+ * Format 1 is "1:CONTRACT:" and then numbers. Each is written in base 26, low digits first, with a
+ * capital for every digit but the last. They are:
+ *
+ *     a hash of the fields' names and kinds, the hash modulus, the allocation that fails
+ *     for each object of its own, 1 and a hash of its type's name
+ *     for each array that has slots, 2, its owner, its cell and its length
+ *     0
+ *     each integer and link of each object, with the sign as the low bit
+ *     a checksum of the numbers so far */
+#include "workloads/driver/input.h"
+
+enum { END_OF_OBJECTS, AN_OBJECT, AN_ARRAY, BASE = 26, HASH_RANGE = BASE * BASE * BASE };
+
+/* Part of the format, so it must never change. */
+static uint64_t mix(uint64_t hash, uint64_t value) { return (hash * 131 + value % 65521) % 65521; }
+
+static uint64_t hash_name(const char *name) {
+    uint64_t hash = 0;
+    while (*name) hash = mix(hash, (unsigned char)*name++);
+    return hash % HASH_RANGE;
+}
+
+static uint64_t hash_fields(const struct tri_model *model) {
+    uint64_t sum = 0;
+    FOR_EACH(type, &model->types)
+        FOR_EACH(field, &(*type)->stored)
+            sum += mix(mix(hash_name((*field)->name), (*field)->kind), (*field)->cell) *
+                   (hash_name((*type)->name) + 1);
+    return sum % HASH_RANGE;
+}
+
+struct writer {
+    FILE *out;
+    uint64_t checksum;
+};
+
+static void put(struct writer *writer, uint64_t value) {
+    writer->checksum = mix(writer->checksum, value);
+    for (; value >= BASE; value /= BASE) fputc('A' + (int)(value % BASE), writer->out);
+    fputc('a' + (int)value, writer->out);
+}
+
+void token_write(FILE *out, struct draft draft) {
+    const struct input *input = draft.input;
+    struct writer writer = {out, 0};
+    fprintf(out, "1:%s:", draft.model->name);
+    put(&writer, hash_fields(draft.model));
+    put(&writer, input->hash_modulus);
+    put(&writer, input->failing_allocation);
+    for (uint32_t id = CALL_OBJECT + 1; id < input->object_count; id++) {
+        const struct input_object *object = &input->objects[id];
+        if (!object->owner) {
+            put(&writer, AN_OBJECT);
+            put(&writer, hash_name(draft_type(draft, id)->name));
+            continue;
+        }
+        const struct field *field = draft_type(draft, object->owner)->stored.at[object->cell];
+        if (field->kind != TRI_FIELD_ARRAY || object->index) continue;
+        put(&writer, AN_ARRAY);
+        put(&writer, object->owner);
+        put(&writer, object->cell);
+        put(&writer, (uint64_t)*draft_cell(draft, object->owner, field));
+    }
+    put(&writer, END_OF_OBJECTS);
+    for (uint32_t id = CALL_OBJECT; id < input->object_count; id++) {
+        FOR_EACH(field, &draft_type(draft, id)->stored) {
+            int64_t bits = *draft_cell(draft, id, *field);
+            if ((*field)->kind <= TRI_FIELD_LINK)
+                put(&writer, bits < 0 ? ~((uint64_t)bits << 1) : (uint64_t)bits << 1);
+        }
+    }
+    put(&writer, writer.checksum);
+}
+
+struct reader {
+    struct draft draft;
+    const char *next;
+    uint64_t checksum;
+};
+
+static void insist(const struct reader *reader, bool condition) {
+    if (!condition)
+        work_fail(reader->draft.work, TRI_BAD_INPUT,
+                  "%s: the replay token is cut short or mistyped", reader->draft.model->name);
+}
+
+static uint64_t take(struct reader *reader, uint64_t most) {
+    number value = 0;
+    for (number unit = 1;; unit *= BASE) {
+        char digit = *reader->next++;
+        bool is_last = digit >= 'a' && digit <= 'z';
+        insist(reader, (is_last || (digit >= 'A' && digit <= 'Z')) && unit <= UINT64_MAX);
+        value += unit * (digit - (is_last ? 'a' : 'A'));
+        if (is_last) break;
+    }
+    insist(reader, value <= most);
+    reader->checksum = mix(reader->checksum, (uint64_t)value);
+    return (uint64_t)value;
+}
+
+static void take_object(struct reader *reader) {
+    const struct tri_model *model = reader->draft.model;
+    uint64_t hash = take(reader, HASH_RANGE);
+    const struct type *found = NULL;
+    FOR_EACH(type, &model->types)
+        if ((*type)->description && *type != model->call && hash_name((*type)->name) == hash)
+            found = *type;
+    insist(reader, found);
+    draft_add(reader->draft, found);
+}
+
+static void take_array(struct reader *reader) {
+    struct draft draft = reader->draft;
+    uint32_t owner = (uint32_t)take(reader, draft.input->object_count - 1);
+    uint64_t cell = take(reader, UINT32_MAX);
+    insist(reader, owner && cell < draft_type(draft, owner)->stored.count);
+    const struct field *array = draft_type(draft, owner)->stored.at[cell];
+    insist(reader, array->kind == TRI_FIELD_ARRAY && !*draft_cell(draft, owner, array));
+    draft_add_slots(draft, owner, array, (uint32_t)take(reader, INPUT_OBJECTS));
+}
+
+static void take_cells(struct reader *reader, uint32_t object) {
+    struct draft draft = reader->draft;
+    FOR_EACH(stored, &draft_type(draft, object)->stored) {
+        const struct field *field = *stored;
+        if (field->kind > TRI_FIELD_LINK) continue;
+        uint64_t word = take(reader, UINT64_MAX);
+        int64_t bits = *draft_cell(draft, object, field) =
+            (int64_t)(word & 1 ? ~(word >> 1) : word >> 1);
+        if (field->target && bits)
+            insist(reader, bits > CALL_OBJECT && bits < draft.input->object_count &&
+                               draft_type(draft, (uint32_t)bits) == field->target);
+    }
+    FOR_EACH(stored, &draft_type(draft, object)->stored) {
+        const struct field *array = *stored;
+        if (array->kind != TRI_FIELD_ARRAY) continue;
+        int64_t extent = (int64_t)array->fixed_extent, slots = *draft_cell(draft, object, array),
+                length = array->length ? *draft_cell(draft, object, array->length) : extent,
+                capacity = array->capacity ? *draft_cell(draft, object, array->capacity) : extent;
+        insist(reader, slots == length && length <= capacity && capacity <= INT32_MAX);
+    }
+}
+
+void token_read(struct draft draft, const char *token) {
+    const char *name = draft.model->name;
+    if (strncmp(token, "1:", 2) != 0)
+        work_fail(draft.work, TRI_BAD_INPUT,
+                  "%s: \"%.40s\" is no replay token of format 1, which starts with \"1:\"", name,
+                  token);
+    size_t length = strcspn(token += 2, ":");
+    if (length != strlen(name) || strncmp(token, name, length) != 0)
+        work_fail(draft.work, TRI_BAD_INPUT, "%s: the replay token is for the contract \"%.*s\"",
+                  name, (int)length, token);
+    struct reader reader = {draft, token + length + (token[length] == ':'), 0};
+    if (take(&reader, UINT64_MAX) != hash_fields(draft.model))
+        work_fail(draft.work, TRI_BAD_INPUT,
+                  "%s: the replay token was made for other fields than are now described", name);
+    draft_start(draft);
+    draft.input->hash_modulus = (uint32_t)take(&reader, UINT32_MAX);
+    draft.input->failing_allocation = (uint32_t)take(&reader, UINT32_MAX);
+    for (uint64_t kind; (kind = take(&reader, AN_ARRAY)) != END_OF_OBJECTS;)
+        (kind == AN_OBJECT ? take_object : take_array)(&reader);
+    for (uint32_t id = CALL_OBJECT; id < draft.input->object_count; id++) take_cells(&reader, id);
+    uint64_t checksum = reader.checksum;
+    insist(&reader, take(&reader, UINT64_MAX) == checksum && !*reader.next);
+}

@@ -56,13 +56,16 @@ static tri_status add_members(const struct merge *merge, json_t *total, json_t *
     return TRI_OK;
 }
 
-/* A member of `a` that `b` lacks, or has with another value. */
-static const char *odd_member(json_t *a, const json_t *b) {
+/* A member that one of the objects lacks or, if `by_value`, that differs. NULL if there is none. */
+static const char *unshared_member(json_t *a, json_t *b, bool by_value) {
     const char *name;
     json_t *value;
     json_object_foreach(a, name, value) {
-        if (!json_equal(value, json_object_get(b, name))) return name;
+        const json_t *other = json_object_get(b, name);
+        if (!other || (by_value && !json_equal(value, other))) return name;
     }
+    json_object_foreach(b, name, value)
+        if (!json_object_get(a, name)) return name;
     return NULL;
 }
 
@@ -76,12 +79,17 @@ static tri_status match_job(struct merge *merge, json_t *job, int shards) {
     if (shards != merge->shards)
         return REFUSE(merge, "this is one of %d shards, and those before it are of %d", shards,
                       merge->shards);
-    const char *odd = odd_member(job, merge->job);
-    if (!odd) odd = odd_member(merge->job, job);
+    const char *odd = unshared_member(job, merge->job, true);
     return odd ? REFUSE(merge, "this shard is of another job: its \"%s\" differs", odd) : TRI_OK;
 }
 
 static tri_status add_result(struct merge *merge, json_t *result) {
+    if (json_is_array(result)) {
+        tri_status status = TRI_OK;
+        for (size_t i = 0; i < json_array_size(result) && status == TRI_OK; i++)
+            status = add_result(merge, json_array_get(result, i));
+        return status;
+    }
     json_int_t format, shard, shards;
     json_t *job;
     json_error_t error;
@@ -90,9 +98,12 @@ static tri_status add_result(struct merge *merge, json_t *result) {
                       SHARD_FORMAT);
     if (json_unpack_ex(result, &error, 0, "{sI so sI sI}", "format", &format, "job", &job, "shard",
                        &shard, "shards", &shards))
-        return REFUSE(merge, "not the result of a shard: %s", error.text);
+        return REFUSE(merge,
+                      "not the result of a shard, with its format, job, shard and shards: %s",
+                      error.text);
     if (shard < 1 || shard > shards || shards > TRI_MOST_SHARDS || !json_is_object(job))
         return REFUSE(merge, "there is no shard %lld of %lld of this job", shard, shards);
+    bool is_first = !merge->job;
     tri_status status = match_job(merge, job, (int)shards);
     if (status != TRI_OK) return status;
     if (merge->has_shard[shard])
@@ -101,10 +112,12 @@ static tri_status add_result(struct merge *merge, json_t *result) {
     for (const char *const *name = (const char *[]){"format", "job", "shard", "shards", NULL};
          *name; name++)
         json_object_del(result, *name);
+    const char *odd = is_first ? NULL : unshared_member(result, merge->total, false);
+    if (odd) return REFUSE(merge, "only some of the shards have \"%s\"", odd);
     return add_members(merge, merge->total, result);
 }
 
-/* Results follow one another, on a line each or as a formatter has spread them. */
+/* Results follow one another, on a line each or as a JSON tool has spread or gathered them. */
 static tri_status add_text(struct merge *merge, const char *text, const char *end) {
     for (merge->line = 1; text < end;) {
         if (strchr(" \t\r\n", *text)) {

@@ -23,6 +23,17 @@ Test(enumerate_command, prints_the_counts) {
     expect_command("$BUILD/tritium enumerate bst --size 2 --bound node.key=0..0", 1, ": 0 valid");
 }
 
+Test(enumerate_command, serves_a_subject_of_the_users) {
+    expect_command("$CC $CFLAGS -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror "
+                   "-Iinclude tests/enumerate/programs/own_subject.c $BUILD/libtritium.a $LIBS "
+                   "-pthread -o $BUILD/own_subject",
+                   0, "");
+    /* The second token is none, the first or another. */
+    expect_command("$BUILD/own_subject enumerate pair --size 4", 0, ": 12 valid");
+    expect_command("$BUILD/own_subject enumerate pair --size 4 --predicate c", 0, ": 12 valid");
+    expect_command("$BUILD/own_subject", 0, "3 aliased");
+}
+
 Test(enumerate_command, names_the_cause_of_bad_input) {
     expect_command(TREES, 2, "usage: tritium enumerate");
     expect_command(TREES "--size 65", 2, "from 0 to 64");
@@ -45,6 +56,8 @@ Test(enumerate_command, an_interruption_says_how_far_it_got_and_gives_no_result)
 }
 
 Test(merge_command, adds_shards_in_any_order) {
+    expect_command("(echo [; " SHARD("1/2") "echo ,; " SHARD("2/2") "echo ])" MERGE, 0,
+                   "valid: 1430\n");
     expect_command("(" SHARD("3/3") SHARD("1/3") SHARD("2/3") ")" MERGE, 0, "valid: 1430\n");
     expect_command("(" SHARD("2/2") SHARD("1/2") ")" MERGE " --json", 0, "\"valid\": 1430");
     expect_command("(printf '\\357\\273\\277'; " SHARD("1/1") ") | sed 's/,/,\\r\\n/g'" MERGE, 0,
@@ -76,4 +89,5 @@ Test(merge_command, judges_the_whole) {
     expect_command(TWO("\"valid\": 0", "\"valid\": 0"), 1, "\"valid\" is 0");
     expect_command(TWO("\"failures\": []", "\"failures\": [\"lost a key\"]"), 1, "lost a key");
     expect_command(TWO("\"valid\": 1", "\"valid\": \"1\""), 2, "does not match");
+    expect_command(TWO("\"valid\": 1", "\"cases\": 1"), 2, "only some of the shards have");
 }

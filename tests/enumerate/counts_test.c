@@ -67,7 +67,7 @@ static void split_every_way(const struct korat_count *count, const tri_subject *
         }
         cr_expect_eq(sum.valid, count->valid, "%s of size %u", count->subject, count->size);
         cr_expect_eq(sum.explored, threaded.explored, "%s of size %u", count->subject, count->size);
-        if (in_c) cr_expect_eq(sum.explored, whole.explored);
+        cr_expect_eq(sum.explored, whole.explored, "%s of size %u", count->subject, count->size);
     }
 }
 

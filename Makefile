@@ -139,11 +139,14 @@ ALL_CODE = $(call sources,$(FOLDERS)) $(shell find $(FOLDERS) -name '*.h')
 lint: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out tests/misuse/%,$(call sources,$(FOLDERS))))
 	@clang-format --dry-run --Werror $(ALL_CODE)
 
+# At its default depth, the analyzer alone would take half of the time that CI has.
+ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=20000
+
 $(BUILD)/tidy/%.ok: % .clang-tidy | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo "  TIDY $<"
 	@clang-tidy --quiet $< -- $(if $(filter %.cc,$<),$(CXX_LANGUAGE),$(C_LANGUAGE)) $(CPPFLAGS) \
-	    >$@.log 2>&1 || { cat $@.log; exit 1; }
+	    $(ANALYZER_DEPTH) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format: | $(AFTER_DEPS)

@@ -63,6 +63,24 @@ static void open_links_into(struct schedule *schedule, uint32_t object, bool is_
     }
 }
 
+/* Any slot of a header's array of links, such as a bucket, may be where the region belongs. */
+static void open_doorways(struct schedule *schedule, const struct block *block) {
+    const struct heap *heap = &schedule->execution->call.heap;
+    if (!block->field ||
+        schedule->frame->population[heap->objects.at[block->owner].type] > MOST_HEADERS)
+        return;
+    FOR_EACH(slot, &block->slots) {
+        FOR_EACH(field, &block->field->target->stored) {
+            uint32_t cell = heap_cell(heap, *slot, *field);
+            if (!(*field)->target || schedule->window->is_open[cell] ||
+                !cell_is_free(schedule->execution, *slot, *field))
+                continue;
+            window_open(heap, schedule->window, *slot, *field);
+            schedule->window->is_open[cell] = DOORWAY;
+        }
+    }
+}
+
 void schedule_open(struct schedule *schedule, const struct region *region, bool opens_headers) {
     struct execution *execution = schedule->execution;
     const struct heap *heap = &execution->call.heap;
@@ -82,6 +100,9 @@ void schedule_open(struct schedule *schedule, const struct region *region, bool 
                 OPEN_SCALARS | (opens_headers || is_new || object == CALL_OBJECT ? OPEN_LINKS : 0));
         if (schedule->frame->links) open_links_into(schedule, object, is_header);
     }
+    window->inner_targets = window->targets.count;
+    for (uint32_t i = 0; opens_headers && i < heap->blocks.count; i++)
+        open_doorways(schedule, &heap->blocks.at[i]);
     FOR_EACH(object, &region->objects)
         FOR_EACH(field, &heap_type(heap, *object)->stored)
             if (heap->objects.at[*object].flags & OBJECT_RELEASED)

@@ -216,7 +216,12 @@ void schedule_start(struct schedule *schedule, struct execution *execution,
     schedule->seeds = find_seeds(execution, &schedule->sure);
     schedule->marks = ZEROED(arena_of(schedule), uint32_t, heap_of(schedule)->objects.count);
     offer(schedule, with_seeds(schedule, schedule->sure));
-    offer(schedule, with_seeds(schedule, schedule->seeds.count));
+    /* Headers open from the second region on, so the same seeds are worth another try. */
+    struct region all = with_seeds(schedule, schedule->seeds.count);
+    if (heap_of(schedule)->blocks.count > 1 && frame->links)
+        PUSH(arena_of(schedule), &schedule->regions, all);
+    else
+        offer(schedule, all);
 }
 
 const struct region *schedule_region(struct schedule *schedule, uint32_t index) {

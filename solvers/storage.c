@@ -1,6 +1,7 @@
 /* The user's memory: what is allocated for an answer, and writing the answer into it.
  *
- * Everything that can fail happens before the first write, so a failed call changes nothing. */
+ * A failed call changes nothing: allocation comes before the first write, and freeing after the
+ * last check. */
 #include "contracts/memory.h"
 #include "solvers/execution.h"
 
@@ -88,7 +89,25 @@ static char *final_base(struct execution *execution, const struct block *block) 
     return base;
 }
 
-static void write_object(const struct call *call, uint32_t object) {
+/* The writes of a commit are listed first, so that making them cannot fail, and making them again
+ * undoes them. */
+struct write {
+    char *place;
+    uint64_t bytes;
+    size_t size;
+};
+typedef VECTOR(struct write) write_vector;
+
+static void exchange(const write_vector *writes, bool is_undo) {
+    for (uint32_t i = 0; i < writes->count; i++) {
+        struct write *write = &writes->at[is_undo ? writes->count - 1 - i : i];
+        uint64_t bytes = write->bytes;
+        memcpy(&write->bytes, write->place, write->size);
+        memcpy(write->place, &bytes, write->size);
+    }
+}
+
+static void list_writes(const struct call *call, uint32_t object, write_vector *writes) {
     const struct heap *heap = &call->heap;
     FOR_EACH(stored, &heap_type(heap, object)->stored) {
         const struct field *field = *stored;
@@ -96,21 +115,25 @@ static void write_object(const struct call *call, uint32_t object) {
         if (field->kind <= TRI_FIELD_LINK) {
             if (object < call->old_objects && bits == heap_bits(heap, BEFORE, object, field))
                 continue;
-            memory_store(field, memory_place(field, heap->objects.at[object].address),
+            struct write write = {memory_place(field, heap->objects.at[object].address), 0,
+                                  field->size};
+            memory_store(field, (char *)&write.bytes,
                          field->target ? (intptr_t)heap->objects.at[bits].address : bits);
+            PUSH(&heap->work->lasting, writes, write);
             continue;
         }
         const struct block *block =
             field->kind == TRI_FIELD_ARRAY ? heap_block(heap, object, field) : NULL;
         if (block && !field->fixed_extent &&
             (block->base != block->first_base || object >= call->old_objects))
-            memcpy(heap->objects.at[object].address + field->offset, &block->base,
-                   sizeof block->base);
+            PUSH(&heap->work->lasting, writes,
+                 (struct write){heap->objects.at[object].address + field->offset,
+                                (uintptr_t)block->base, sizeof block->base});
         struct targets inner;
         heap_targets(heap, AFTER, object, field, &inner);
         for (uint32_t i = 0; i < inner.count; i++)
             if (heap->objects.at[inner.at[i]].presence[AFTER] != MEMBER)
-                write_object(call, inner.at[i]);
+                list_writes(call, inner.at[i], writes);
     }
 }
 
@@ -120,6 +143,19 @@ static bool is_in_use(const struct heap *heap, const struct block *block) {
                                            owner->presence[BEFORE] || owner->flags & OBJECT_FRESH);
 }
 
+/* A C function that reads a cell without TRI_READ saw its old value until now. */
+static tri_status judge_in_memory(struct work *work, void *context) {
+    struct call *call = &((struct execution *)context)->call;
+    evaluator_forget(&call->evaluator, BEFORE);
+    const struct statement *broken = call_broken_clause(call);
+    if (broken)
+        work_fail(work, TRI_BAD_INPUT,
+                  "%s: \"%s\" at %s:%d held until the answer was written, so a C function in it "
+                  "reads a modifiable field without TRI_READ; the heap is as it was",
+                  call->heap.model->name, broken->name, broken->site.file, broken->site.line);
+    return TRI_OK;
+}
+
 void storage_commit(struct execution *execution) {
     struct heap *heap = &execution->call.heap;
     execution->work->next_look = UINT64_MAX;
@@ -127,11 +163,20 @@ void storage_commit(struct execution *execution) {
     for (uint32_t i = 1; i < heap->blocks.count; i++)
         if (!heap->blocks.at[i].field->fixed_extent && is_in_use(heap, &heap->blocks.at[i]))
             heap_move_block(heap, i, final_base(execution, &heap->blocks.at[i]));
-    execution->allocations.count = 0;
+    write_vector writes = {0};
     for (uint32_t id = CALL_OBJECT; id < heap->objects.count; id++)
         if (is_live(heap, id) && (heap->objects.at[id].presence[AFTER] == MEMBER ||
                                   !(heap->objects.at[id].flags & OBJECT_INNER)))
-            write_object(&execution->call, id);
+            list_writes(&execution->call, id, &writes);
+    exchange(&writes, false);
+    tri_status status = execution->model->has_calls
+                            ? work_try(execution->work, judge_in_memory, execution)
+                            : TRI_OK;
+    if (status != TRI_OK) {
+        exchange(&writes, true);
+        work_escape(execution->work, status);
+    }
+    execution->allocations.count = 0;
     FOR_EACH(block, &heap->blocks) {
         if (!block->field || block->field->fixed_extent) continue;
         if (heap->objects.at[block->owner].flags & OBJECT_RELEASED ||

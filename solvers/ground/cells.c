@@ -22,7 +22,12 @@ static wire link_variable(struct grounder *grounder, struct variable option, uin
     push_option(grounder, option, old, true);
     if (old) push_option(grounder, option, 0, false);
     /* Fresh objects, which come last, are the likeliest new targets. */
-    for (uint32_t i = targets->count ? targets->count : heap->objects.count; i-- > 0;) {
+    bool is_doorway =
+        grounder->window->is_open[heap_cell(heap, option.owner, option.field)] == DOORWAY;
+    for (uint32_t i = is_doorway       ? grounder->window->inner_targets
+                      : targets->count ? targets->count
+                                       : heap->objects.count;
+         i-- > 0;) {
         uint32_t target = targets->count ? targets->at[i] : i;
         if (target && target != old && heap_type(heap, target) == option.field->target &&
             !ground_is_forbidden(grounder, target))

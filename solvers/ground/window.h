@@ -5,10 +5,14 @@
 #include "contracts/heap.h"
 #include "solvers/circuit/circuit.h"
 
+/* What `is_open` holds for a link that may only keep its target or point into the region. */
+enum { DOORWAY = 2 };
+
 struct window {
-    uint8_t *is_open;  /* by cell; the others keep the values that the state after has now */
-    id_vector cells;   /* pairs of an open cell's object and its place in the row */
-    id_vector targets; /* where open links may point; every object if there are none */
+    uint8_t *is_open;       /* by cell; the others keep the values that the state after has now */
+    id_vector cells;        /* pairs of an open cell's object and its place in the row */
+    id_vector targets;      /* where open links may point; every object if there are none */
+    uint32_t inner_targets; /* the first few, which are all that a doorway may point to */
     const struct bounds *ranges; /* by field: bounds tighter than those of the C types, or NULL */
     bool is_relaxation; /* closures may hold anything, so only a refutation means something */
 };

@@ -201,3 +201,24 @@ Test(statistics, minisat_reads_the_dimacs_and_agrees) {
     cr_assert_eq(minisat_verdict(6, TRI_OK), 10);
     cr_assert_eq(minisat_verdict(3, TRI_UNSATISFIABLE), 20);
 }
+
+struct gauge {
+    int level;
+};
+TRI_STRUCT(gauge, struct gauge, TRI_INT(level));
+
+static bool is_low_unwatched(const struct gauge *gauge) { return gauge->level < 10; }
+TRI_FUNCTION(bool, is_low_unwatched, (const gauge, g));
+
+TRI_CONTRACT(void, raise_gauge, (gauge, g)) {
+    tri_modifies(g->level);
+    tri_ensures(tri_eq(g->level, 50));
+    tri_ensures(tri_call(is_low_unwatched, g));
+}
+
+Test(failures, an_answer_that_rests_on_an_unwatched_read_is_undone) {
+    struct gauge gauge = {3};
+    tri_assert_status(TRI_TRY_EXECUTE(raise_gauge, NULL, &gauge), TRI_BAD_INPUT);
+    cr_assert_not_null(strstr(tri_message(), "without TRI_READ"));
+    cr_assert_eq(gauge.level, 3);
+}

@@ -1,5 +1,6 @@
 /* Checks a request, and runs it on as many threads as it asks for. */
 #include "solvers/enumerate/enumerate_progress.h"
+#include "solvers/enumerate/enumerate_visits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,67 +41,21 @@ static void *run_thread(void *context) {
     return NULL;
 }
 
-/* A structure that is found after the visitor has stopped is neither visited nor counted. */
-static bool visit_unless_stopped(const void *structure, void *context) {
-    struct worker *worker = context;
-    struct crew *crew = worker->crew;
-    if (crew->has_stopped)
-        worker->client.tally.valid--;
-    else if (!crew->visit(structure, crew->context))
-        crew->has_stopped = true;
-    return !crew->has_stopped;
-}
-
-/* The worker waits for the visit to end, since the structure is its pool. */
-static bool hand_over(const void *structure, void *context) {
-    struct worker *worker = context;
-    struct crew *crew = worker->crew;
-    pthread_mutex_lock(&crew->lock);
-    worker->structure = structure;
-    pthread_cond_signal(&crew->posted);
-    while (worker->structure) pthread_cond_wait(&crew->visited, &crew->lock);
-    pthread_mutex_unlock(&crew->lock);
-    return !crew->has_stopped;
-}
-
-static void visit_what_is_handed_over(struct crew *crew) {
-    pthread_mutex_lock(&crew->lock);
-    while (crew->running) {
-        bool was_idle = true;
-        for (struct worker *worker = crew->workers; worker < crew->workers + crew->request.threads;
-             worker++) {
-            if (!worker->structure) continue;
-            pthread_mutex_unlock(&crew->lock);
-            visit_unless_stopped(worker->structure, worker);
-            pthread_mutex_lock(&crew->lock);
-            worker->structure = NULL;
-            pthread_cond_broadcast(&crew->visited);
-            was_idle = false;
-        }
-        if (was_idle) pthread_cond_wait(&crew->posted, &crew->lock);
-    }
-    pthread_mutex_unlock(&crew->lock);
-}
-
 static void run_workers(struct crew *crew) {
     unsigned count = crew->running = crew->request.threads;
-    bool hands_over = count > 1 && crew->visit && !crew->request.visits_in_parallel;
     for (unsigned i = 0; i < count; i++) {
         struct worker *worker = &crew->workers[i];
         worker->crew = crew;
-        if (crew->visit) worker->client.visit = hands_over ? hand_over : visit_unless_stopped;
-        worker->client.context = worker;
-        if (i == 0 && !hands_over) continue;
+        visits_connect(worker);
+        if (i == 0) continue;
         int error = pthread_create(&worker->thread, NULL, run_thread, worker);
         worker->has_thread = !error;
         if (error)
             finish(crew, status_fail(TRI_NO_MEMORY, "cannot start thread %u of %u: %s", i + 1,
                                      count, strerror(error)));
     }
-    if (hands_over)
-        visit_what_is_handed_over(crew);
-    else
-        finish(crew, worker_enumerate(crew->workers));
+    finish(crew, worker_enumerate(crew->workers));
+    visits_serve_to_the_end(crew);
     for (unsigned i = 0; i < count; i++)
         if (crew->workers[i].has_thread) pthread_join(crew->workers[i].thread, NULL);
 }

@@ -1,5 +1,6 @@
 #include "solvers/enumerate/parts.h"
 
+#include "solvers/enumerate/enumerate_visits.h"
 #include "solvers/enumerate/predicate.h"
 
 static tri_status enumerate(struct work *work, void *context) {
@@ -39,6 +40,7 @@ static enum claim claim(struct client *client) {
     struct worker *worker = (struct worker *)client;
     struct crew *crew = worker->crew;
     forget_skipped_work(worker);
+    if (worker == crew->workers) visits_serve(crew);
     if (crew->has_stopped) return CLAIM_STOP;
     if (crew->wants_part_count && atomic_exchange(&crew->wants_part_count, false))
         count_parts(crew);

@@ -41,6 +41,7 @@ struct crew {
     pthread_mutex_t lock; /* guards what follows */
     pthread_cond_t posted, visited;
     unsigned running;
+    atomic_uint waiting; /* workers with a structure; may be read without the lock */
     tri_status status;
     char message[8192];
 

@@ -1,5 +1,7 @@
 #include "solvers/circuit/groups.h"
 
+#include <assert.h>
+
 enum { FEW = 8 };
 
 static uint32_t *place_of(const struct groups *groups, wire key) {
@@ -46,6 +48,7 @@ void groups_add(struct arena *arena, struct groups *groups, wire key, wire membe
         group->size++;
         return;
     }
+    assert(groups->groups.at || !groups->groups.capacity);
     PUSH(arena, &groups->groups, (struct group){key, at, at, 1});
     uint32_t count = groups->groups.count;
     if (count > FEW && count * 2 > groups->table.count)

@@ -46,7 +46,7 @@ static void set_defaults(const struct scope *scope, bool trusts_equations) {
         FOR_EACH(field, &(*type)->stored) {
             if (!(*field)->target)
                 scope->values[(*field)->id] = default_values(scope, *field, trusts_equations);
-            if ((*field)->kind == TRI_FIELD_LINK && !(*field)->passing &&
+            if ((*field)->target && (*field)->kind == TRI_FIELD_LINK && !(*field)->passing &&
                 (*type)->description != scope->model->call->description &&
                 (!(*type)->description || (*type)->description->invariant))
                 scope->objects[(*field)->target->id].most = size;

@@ -255,7 +255,7 @@ static void take_answer(const struct solving *solving) {
     }
 }
 
-void judge_answer(struct execution *execution) {
+static void judge_answer(struct execution *execution) {
     const struct heap *heap = &execution->call.heap;
     if (!heap_find_members(&execution->call.heap)) {
         tri_status status = execution->is_generated ? TRI_BAD_GENERATOR : TRI_GAVE_UP;

@@ -117,7 +117,10 @@ static tri_status execute(struct work *work, void *context) {
     execution.model = uncached ? uncached : model_of_contract(work, request->contract);
     work->memory_limit = execution.options.memory_limit;
     work_limit(work, execution.options.budget, execution.options.deadline_seconds);
+    struct choices *outer =
+        choices_use(NULL); /* a generator may be abandoned with its own in use */
     tri_status status = work_try(work, solve_and_commit, &execution);
+    choices_use(outer);
     storage_abandon(&execution);
     if (status == TRI_GAVE_UP) advise(&execution);
     execution.statistics.steps += work->steps;

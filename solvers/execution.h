@@ -101,8 +101,7 @@ struct attempt {
     const bool *is_soft, *is_excused;
     const struct steadiness *steady;
 };
-/* Has the evaluator judge the state after. */
-void judge_answer(struct execution *execution);
+
 enum verdict attempt_window(struct execution *execution, struct attempt attempt);
 
 /* domains.c. Limits wide variables to the values at hand. Returns false if there are none to limit.

@@ -194,8 +194,10 @@ enum verdict repair(struct schedule *schedule, uint64_t effort) {
     struct attempt attempt = {
         .window = schedule->window, .effort = effort, .is_soft = is_soft, .is_excused = is_excused};
     bool is_mended = begin(schedule, attempt) && mend(schedule, attempt, is_excused, choices);
-    if (is_mended && !execution->is_dropped) judge_answer(execution);
-    if (is_mended) return SATISFIED;
+    /* No one step has seen all the clauses hold, so a broken one here only means that this way
+     * failed. */
+    if (is_mended && (execution->is_dropped || !call_broken_clause(&execution->call)))
+        return SATISFIED;
     memcpy(heap->cells[AFTER].at, unchanged, size);
     schedule_follow(schedule, BEFORE);
     return UNDECIDED;

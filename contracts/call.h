@@ -16,8 +16,8 @@ struct fresh_range {
     uint32_t least, most;
 };
 
-/* Moves `counts` to the next combination with the same total, or else to the first with one more.
- */
+/* Moves `counts` to the next combination with the same total, or else to the first with
+ * one more. */
 bool fresh_next_counts(const struct fresh_range *ranges, uint32_t types, uint32_t *counts);
 
 struct call {
@@ -60,8 +60,8 @@ static inline bool call_may_resize(const struct call *call, const struct block *
            (cell >= call->old_cells || call->frame[cell] & CELL_RESIZABLE);
 }
 
-/* The objects `term` stands for before the call, where the precondition has shown it to be defined.
- */
+/* The objects `term` stands for before the call, where the precondition has shown it to
+ * be defined. */
 const struct collection *call_objects(struct call *call, const struct term *term);
 
 /* Adds the old objects that a generator is handed. */

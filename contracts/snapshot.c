@@ -139,8 +139,8 @@ static bool find_members(struct heap *heap, enum moment moment, bool reads_memor
     return true;
 }
 
-/* Reads an object that is not a member, and what is inside it. A bad array is left without slots.
- */
+/* Reads an object that is not a member, and what is inside it. A bad array is left
+ * without slots. */
 static void load_outsider(struct heap *heap, enum moment moment, uint32_t object) {
     if (heap->objects.at[object].presence[moment]) return;
     heap->objects.at[object].presence[moment] = PRESENT;

@@ -13,8 +13,8 @@
 
 struct work {
     struct arena lasting; /* until the call ends */
-    struct arena
-        scratch; /* until its owner resets it: the builder, then each of the solver's attempts */
+    /* until its owner resets it: the builder, then each of the solver's attempts */
+    struct arena scratch;
     size_t bytes, peak_bytes, memory_limit;
     uint64_t steps, next_look, budget;
     double deadline, seconds_allowed;

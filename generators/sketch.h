@@ -42,8 +42,8 @@ struct choices {
     bool is_erratic;   /* the same choices led to another choice point */
 };
 
-/* Makes tri_choose answer from `choices` on this thread, and returns what it answered from before.
- */
+/* Makes tri_choose answer from `choices` on this thread, and returns what it answered
+ * from before. */
 struct choices *choices_use(struct choices *choices);
 
 /* Moves to the next combination. Returns false if all have been tried. */

@@ -33,8 +33,8 @@ static uint32_t *copy_of_order(const struct dealer *dealer) {
                   objects->count * sizeof(uint32_t));
 }
 
-/* Whether `formula` says that a chain is these very objects in some order; if so, takes that order.
- */
+/* Whether `formula` says that a chain is these very objects in some order; if so, takes
+ * that order. */
 static bool follow_chain(struct dealer *dealer, const struct term *formula) {
     if (formula->op == OP_AND)
         return follow_chain(dealer, formula->a) || follow_chain(dealer, formula->b);
@@ -101,10 +101,11 @@ static bool solve_without(struct dealer *dealer, bool is_relaxed, bool only_rear
     }
     execution->is_dropped = is_dropped;
     enum verdict verdict = attempt_window(
-        execution, (struct attempt){.window = &window,
-                                    .effort = GUESS_EFFORT + (uint64_t)1000 * window.cells.count,
-                                    .rearranged = only_rearranges ? dealer->cargo.at : NULL,
-                                    .dealt = &dealer->generation->objects});
+        execution,
+        (struct attempt){.window = &window,
+                         .effort = GUESS_EFFORT + (uint64_t)EFFORT_FOR_A_CELL * window.cells.count,
+                         .rearranged = only_rearranges ? dealer->cargo.at : NULL,
+                         .dealt = &dealer->generation->objects});
     execution->is_dropped = outer;
     size_t size = dealer->heap->cells[AFTER].count * sizeof(int64_t);
     if (verdict == SATISFIED)
@@ -137,8 +138,8 @@ static int compare_objects(const void *a, const void *b, void *context) {
     return order ? order : (x > y) - (x < y);
 }
 
-/* Gives each position an old object with the cargo that it should hold, and the rest what is left.
- */
+/* Gives each position an old object with the cargo that it should hold, and the rest what
+ * is left. */
 static void match_cargo(struct dealer *dealer, const uint32_t *original,
                         const struct field *const *fields, uint32_t field_count) {
     struct arena *arena = &dealer->heap->work->lasting;

@@ -26,12 +26,8 @@ static bool is_wanted(const struct execution *execution, const struct statement 
 /* With nothing but integer outputs open, the invariants hold as they did before. */
 static bool may_break_invariants(const struct solving *solving) {
     const struct execution *execution = solving->execution;
-    const id_vector *cells = &solving->attempt->window->cells;
-    for (uint32_t i = 0; i < cells->count; i += 2) {
-        const struct field *field =
-            heap_type(&execution->call.heap, cells->at[i])->stored.at[cells->at[i + 1]];
-        if (cells->at[i] != CALL_OBJECT || field->target || field->global) return true;
-    }
+    FOR_EACH(open, &solving->attempt->window->cells)
+        if (open->object != CALL_OBJECT || open->field->target || open->field->global) return true;
     FOR_EACH(object, &execution->call.heap.objects)
         if (object->flags & OBJECT_RELEASED) return true;
     return execution->is_generated;
@@ -90,17 +86,15 @@ static void require_rearranged(struct solving *solving, const struct field *fiel
 
 /* Without fine-grained modifies, cells outside the frame are variables too, held by equations. */
 static void require_frame(struct solving *solving) {
-    const struct heap *heap = solving->grounder.heap;
-    const id_vector *cells = &solving->attempt->window->cells;
-    for (uint32_t i = 0; i < cells->count; i += 2) {
-        const struct field *field = heap_type(heap, cells->at[i])->stored.at[cells->at[i + 1]];
-        if (call_may_modify(&solving->execution->call, heap_cell(heap, cells->at[i], field)))
-            continue;
-        number old = field->target ? heap_bits(heap, AFTER, cells->at[i], field)
-                                   : heap_value(heap, AFTER, cells->at[i], field);
-        wire cell = ground_cell(&solving->grounder, cells->at[i], field);
-        circuit_require(&solving->circuit, circuit_equal(&solving->circuit, cell,
-                                                         circuit_constant(&solving->circuit, old)));
+    struct circuit *circuit = &solving->circuit;
+    FOR_EACH(open, &solving->attempt->window->cells) {
+        if (call_may_modify(&solving->execution->call, open->cell)) continue;
+        int64_t bits = solving->grounder.heap->cells[AFTER].at[open->cell];
+        wire old =
+            circuit_constant(circuit, open->field->target ? bits : cell_value(open->field, bits));
+        circuit_require(
+            circuit, circuit_equal(
+                         circuit, ground_cell(&solving->grounder, open->object, open->field), old));
     }
 }
 
@@ -150,8 +144,8 @@ static void ground(struct solving *solving) {
         execution->slots_wanted = solving->grounder.slots_wanted;
 }
 
-/* Fresh objects of one type are alike, unless a generator has placed them. Their parts are marked.
- */
+/* Fresh objects of one type are alike, unless a generator has placed them. Their parts
+ * are marked. */
 static const uint32_t *classes_of(const struct execution *execution) {
     const struct heap *heap = &execution->call.heap;
     if (execution->fresh_count < 2 || execution->is_generated) return NULL;
@@ -245,13 +239,11 @@ static enum verdict solve(struct solving *solving) {
 }
 
 static void take_answer(const struct solving *solving) {
-    struct heap *heap = solving->grounder.heap;
-    const id_vector *cells = &solving->attempt->window->cells;
-    for (uint32_t i = 0; i < cells->count; i += 2) {
-        uint32_t cell = heap->objects.at[cells->at[i]].row + cells->at[i + 1];
-        if (solving->grounder.cells[cell])
-            heap->cells[AFTER].at[cell] =
-                (int64_t)wire_low(&solving->circuit, solving->grounder.cells[cell]);
+    FOR_EACH(open, &solving->attempt->window->cells) {
+        wire value = solving->grounder.cells[open->cell];
+        if (value)
+            solving->grounder.heap->cells[AFTER].at[open->cell] =
+                (int64_t)wire_low(&solving->circuit, value);
     }
 }
 

@@ -37,10 +37,10 @@ static const struct table *values_at_hand(const struct grounder *grounder,
     FOR_EACH(statement, &heap->model->statements)
         if (statement->kind == STATEMENT_ENSURES)
             add_constants(grounder->arena, &values, statement->term, &constants);
-    for (uint32_t i = 0; i < window->cells.count / 2 + window->targets.count; i++) {
+    for (uint32_t i = 0; i < window->cells.count + window->targets.count; i++) {
         uint32_t object = i < window->targets.count
                               ? window->targets.at[i]
-                              : window->cells.at[(size_t)2 * (i - window->targets.count)];
+                              : window->cells.at[i - window->targets.count].object;
         if (object && heap_type(heap, object) == field->owner)
             add_with_neighbours(grounder->arena, &values, heap_value(heap, BEFORE, object, field));
     }

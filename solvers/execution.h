@@ -1,11 +1,12 @@
 /* One execution of a contract, and the steps that it goes through:
  *
- *     execute.c    tries each number of fresh objects, and more room in arrays if that is short
+ *     execute.c    tries each number of fresh objects, and more room in arrays
  *     storage.c    allocates what is fresh, and commits an answer or gives it all back
- *     generate.c   runs the generators through their choices, and arrange.c deals objects onto a
- * shape windows.c    chooses which cells to open, starting from what seeds.c finds attempt.c
- * grounds a window, hands it to a solver, and has the evaluator judge the answer conflict.c   finds
- * the clauses to blame when there is none */
+ *     generate.c   runs the generators through their choices
+ *     arrange.c    deals objects onto a generated shape
+ *     windows.c    chooses which cells to open, by the schedule in schedule.h
+ *     attempt.c    grounds a window, solves it, and has the evaluator judge the answer
+ *     conflict.c   finds the clauses to blame when there is no answer */
 #ifndef SOLVERS_EXECUTION_H
 #define SOLVERS_EXECUTION_H
 
@@ -21,8 +22,8 @@ struct execution {
     tri_options options;
     tri_statistics statistics;
 
-    const bool
-        *is_dropped;  /* by statement: clauses to leave out, or NULL. Answers are then not judged */
+    /* by statement: clauses to leave out, or NULL. Answers are then not judged */
+    const bool *is_dropped;
     bool is_thorough; /* whether the whole frame may take all the budget that is left */
 
     struct call call;
@@ -30,8 +31,8 @@ struct execution {
     uint32_t fresh_count;
     uint8_t *is_generated; /* by cell; NULL if no generator runs */
     bool has_generated_links;
-    uint64_t
-        coarse_frame; /* the fields that are free on every object, without fine-grained modifies */
+    /* the fields that are free on every object, without fine-grained modifies */
+    uint64_t coarse_frame;
 
     /* What stood in the way, so far. */
     const char *obstacle; /* of a refutation */
@@ -42,20 +43,23 @@ struct execution {
 /* execute.c. Looks for an answer, and leaves it as the call's state after. */
 enum verdict execution_solve(struct execution *execution);
 
-/* storage.c. `counts` is by type, and `room` is the dead slots to offer each array that may grow.
- */
+/* storage.c. `counts` is by type, and `room` is the dead slots to offer each array that
+ * may grow. */
 void storage_prepare(struct execution *execution, const uint32_t *counts, uint32_t room);
 void storage_abandon(struct execution *execution);
 void storage_commit(struct execution *execution);
 
 /* generate.c */
 enum verdict generate_and_solve(struct execution *execution);
-/* Sets the state after to that before, with `objects` in the generator's shape. */
+
+/* A generator, and the objects that it is handed. */
 struct generation {
     const struct statement *statement;
     id_vector objects;
 };
 typedef VECTOR(struct generation) generation_vector;
+
+/* Sets the state after to that before, with the generators' shapes. False at a dead end. */
 bool generate_state(struct execution *execution, const generation_vector *generations,
                     struct choices *choices);
 
@@ -83,12 +87,13 @@ void window_open_all(struct execution *execution, struct window *window, bool wi
  * likeliest. */
 id_vector find_seeds(struct execution *execution, uint32_t *sure);
 
-/* attempt.c */
 /* Objects whose recursive measures and open integers may change by at most one. */
 struct steadiness {
     id_vector objects;
     VECTOR(const struct term *) measures;
 };
+
+enum { EFFORT_FOR_A_CELL = 2000 };
 
 struct attempt {
     const struct window *window;
@@ -102,10 +107,11 @@ struct attempt {
     const struct steadiness *steady;
 };
 
+/* attempt.c */
 enum verdict attempt_window(struct execution *execution, struct attempt attempt);
 
-/* domains.c. Limits wide variables to the values at hand. Returns false if there are none to limit.
- */
+/* domains.c. Limits wide variables to the values at hand. Returns false if there are none
+ * to limit. */
 bool restrict_domains(const struct grounder *grounder, struct propagator *propagator,
                       bool is_unbalanced, id_vector *restricted);
 

@@ -86,7 +86,7 @@ void schedule_open(struct schedule *schedule, const struct region *region, bool 
     const struct heap *heap = &execution->call.heap;
     struct window *window = schedule->window;
     bool is_repair = schedule->moment == AFTER;
-    window_clear(heap, window);
+    window_clear(window);
     if (schedule->frame->scalar_fields) open_paths(schedule, region);
     schedule->mark++;
     PUSH(&execution->work->lasting, &window->targets, 0);
@@ -107,9 +107,6 @@ void schedule_open(struct schedule *schedule, const struct region *region, bool 
         FOR_EACH(field, &heap_type(heap, *object)->stored)
             if (heap->objects.at[*object].flags & OBJECT_RELEASED)
                 add_target(schedule, schedule_link(schedule, *object, *field));
-    for (uint32_t i = 0; i < window->cells.count; i += 2)
-        add_target(schedule,
-                   schedule_link(
-                       schedule, window->cells.at[i],
-                       heap_type(heap, window->cells.at[i])->stored.at[window->cells.at[i + 1]]));
+    FOR_EACH(open, &window->cells)
+        add_target(schedule, schedule_link(schedule, open->object, open->field));
 }

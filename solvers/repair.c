@@ -8,8 +8,8 @@
 
 enum { WIDEST_RADIUS = 2, MOST_STEADY_TRIES = 2, MOST_TRIES = 24 };
 
-/* The quantifier of an invariant that ranges over its nodes: the outer one, or one just inside it.
- */
+/* The quantifier of an invariant that ranges over its nodes: the outer one, or one just
+ * inside it. */
 static const struct term *over_nodes(const struct term *all) {
     return all->b->op == OP_ALL && all->b->a->type ? all->b : all;
 }
@@ -98,8 +98,8 @@ static bool try_ball(struct schedule *schedule, struct attempt attempt, uint32_t
     return attempt_window(schedule->execution, attempt) == SATISFIED;
 }
 
-/* Balls below the fault. Each is tried on one side alone, which is far smaller, before it widens.
- */
+/* Balls below the fault. Each is tried on one side alone, which is far smaller, before
+ * it widens. */
 static bool mend_one(struct schedule *schedule, struct attempt attempt, uint32_t fault,
                      bool has_choices) {
     const struct heap *heap = &schedule->execution->call.heap;

@@ -74,8 +74,8 @@ static void offer(struct schedule *schedule, struct region region) {
         PUSH(arena_of(schedule), &schedule->regions, region);
 }
 
-/* Splitting or merging along paths leaves what hangs beside them in place, and is far cheaper so.
- */
+/* Splitting or merging along paths leaves what hangs beside them in place, and is far
+ * cheaper so. */
 static void offer_paths(struct schedule *schedule, struct region region) {
     region.is_thin = true;
     offer(schedule, region);

@@ -138,8 +138,8 @@ id_vector find_seeds(struct execution *execution, uint32_t *sure) {
         for (uint32_t id = CALL_OBJECT + 1;
              (*argument)->target && is_alone && id < heap->objects.count; id++)
             is_alone = id == object || heap_type(heap, id) != (*argument)->target;
-        /* A header is opened with every window, and a root passed by address is no more than that.
-         */
+        /* A header is opened with every window, and a root passed by address is no more
+         * than that. */
         if ((*argument)->target && !is_alone && !field_is_output(*argument))
             add_seed(&finder, object);
     }

@@ -5,9 +5,8 @@
 enum {
     WINDOW_EFFORT = 6000000,
     THOROUGH_FACTOR = 8,
-    LARGEST_QUICK_FRAME = 20000,
-
-    RELAXATION_AFTER = 4
+    LARGEST_QUICK_FRAME = 20000, /* links times objects */
+    RELAXATION_AFTER = 4,        /* regions */
 };
 
 bool cell_is_free(const struct execution *execution, uint32_t object, const struct field *field) {
@@ -70,10 +69,10 @@ static struct frame measure_frame(struct execution *execution) {
 
 static enum verdict attempt_whole(struct execution *execution, const struct frame *frame,
                                   struct window *window, bool with_keys) {
-    window_clear(&execution->call.heap, window);
+    window_clear(window);
     window_open_all(execution, window, with_keys);
     bool is_last = with_keys || !frame->keys;
-    uint64_t effort = (uint64_t)WINDOW_EFFORT + (uint64_t)1000 * window->cells.count;
+    uint64_t effort = (uint64_t)WINDOW_EFFORT + (uint64_t)EFFORT_FOR_A_CELL * window->cells.count;
     if (execution->is_thorough) effort = is_last ? UINT64_MAX : execution->options.budget / 4;
     return attempt_window(
         execution, (struct attempt){.window = window, .effort = effort, .is_whole = is_last});
@@ -97,7 +96,7 @@ static bool is_plainly_false(struct execution *execution, struct window *window)
     struct work *work = execution->work;
     uint64_t budget = work->budget,
              brief = work->steps + 20000 + (uint64_t)400 * execution->call.heap.objects.count;
-    window_clear(&execution->call.heap, window);
+    window_clear(window);
     window_open_all(execution, window, true);
     window->is_relaxation = true;
     work->budget = brief < budget ? brief : budget;
@@ -118,7 +117,7 @@ static enum verdict try_windows(struct execution *execution, const struct frame 
     const struct region *region;
     for (uint32_t i = 0; (region = schedule_region(&schedule, i)); i++) {
         schedule_open(&schedule, region, i > 0);
-        bool is_whole = window->cells.count / 2 >= frame->cells - (frame->links ? frame->keys : 0);
+        bool is_whole = window->cells.count >= frame->cells - (frame->links ? frame->keys : 0);
         if (!is_whole && attempt_window(execution, (struct attempt){.window = window,
                                                                     .effort = effort}) == SATISFIED)
             return SATISFIED;

@@ -61,8 +61,8 @@ static const struct term *slots(struct builder *builder, const struct term *obje
                 .field = array);
 }
 
-/* A derived field's recursion cannot be seen before its body has run, so the declared kind decides.
- */
+/* A derived field's recursion cannot be seen before its body has run, so the declared
+ * kind decides. */
 static enum shape recursive_shape(const struct field *field) {
     switch (field->description->derived_kind) {
     case TRI_KIND_SET: return field->at_null == NONE ? SHAPE_SET : SHAPE_SCALAR;
@@ -136,8 +136,8 @@ static bool vanishes_with(const struct term *term, const struct term *object) {
     }
 }
 
-/* A derived field that does not recurse is written out where it is used, so rewrites see into it.
- */
+/* A derived field that does not recurse is written out where it is used, so rewrites see
+ * into it. */
 static const struct term *derived(struct builder *builder, const struct term *object,
                                   const struct field *shared) {
     struct field *field = (struct field *)shared;

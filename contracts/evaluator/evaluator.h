@@ -86,8 +86,8 @@ uint32_t find_shared(struct evaluator *evaluator, const struct term *term, struc
 number recursive_scalar(struct evaluator *evaluator, const struct term *term, number object);
 const struct collection *recursive_collection(struct evaluator *evaluator, const struct term *term,
                                               number object);
-/* Stands in `undefined` while the stack unwinds so that a deep recursion can go on from its middle.
- */
+/* Stands in `undefined` while the stack unwinds so that a deep recursion can go on from
+ * its middle. */
 extern const struct term suspended;
 
 /* calls.c */

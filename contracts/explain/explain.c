@@ -1,5 +1,5 @@
-/* Explains a failed clause by descending to the part of it that fails, naming witnesses on the way.
- */
+/* Explains a failed clause by descending to the part of it that fails, naming witnesses on
+ * the way. */
 #include "contracts/explain/explain.h"
 
 #include "contracts/explain/report.h"

@@ -1,5 +1,5 @@
-/* Turns a failure into its message and its Graphviz. Each function returns the status it reports.
- */
+/* Turns a failure into its message and its Graphviz. Each function returns the status
+ * it reports. */
 #ifndef CONTRACTS_EXPLAIN_EXPLAIN_H
 #define CONTRACTS_EXPLAIN_EXPLAIN_H
 

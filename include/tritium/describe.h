@@ -74,8 +74,8 @@
 #define TRI_FIXED(name, ...) TRI_FIXED_OF_(name, __VA_ARGS__, tri_header_, ~)
 
 /* Derived fields, each given its meaning by TRI_DEFINE. `type` is `int`, `bool` or a description's
- * name. A recursive integer or bool states its value at NULL; other derived fields are empty there.
- */
+ * name. A recursive integer or bool states its value at NULL; other derived fields are
+ * empty there. */
 #define TRI_DERIVED(name, type)                                                 \
     TRI_DERIVED_AS_(name, TRI_TERM_OR_FORMULA_(type), TRI_SEQ(type), type, int, \
                     TRI_IS_BOOL_(type) ? TRI_KIND_FORMULA : TRI_KIND_SET, 0, 0)

@@ -18,8 +18,8 @@
 #define TRI_IF_1(...) __VA_ARGS__ TRI_DISCARD_
 #define TRI_IF_0(...) TRI_SPREAD_
 
-/* Whether `words` starts with a word for which `table` followed by that word is defined as `~, 1,`.
- */
+/* Whether `words` starts with a word for which `table` followed by that word is defined as
+ * `~, 1,`. */
 #define TRI_STARTS_(table, words) TRI_SECOND_(TRI_CAT_(table, words), 0, ~)
 
 /* A name that no enclosing or enclosed macro uses. */

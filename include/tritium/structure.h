@@ -29,9 +29,8 @@ typedef enum tri_behaviour {
 #define TRI_PUT(...) TRI_METHOD_(ADD, (tri_key, *tri_value), __VA_ARGS__) /* a map's add */
 #define TRI_REMOVE(...) TRI_METHOD_(REMOVE, (tri_key), __VA_ARGS__)       /* f(object, key) */
 #define TRI_FIND(...) TRI_METHOD_(FIND, (tri_key), __VA_ARGS__)           /* f(object, key) */
-#define TRI_GET(...)                                                            \
-    TRI_METHOD_(GET, (tri_key, tri_value), __VA_ARGS__) /* f(object, key, &int) \
-                                                         */
+/* f(object, key, &int) */
+#define TRI_GET(...) TRI_METHOD_(GET, (tri_key, tri_value), __VA_ARGS__)
 
 /* f(const object, visit, context) visits every key: a list's in order, and others' in any order. */
 #define TRI_EACH_KEY(function) (TRI_WALKER_, function)

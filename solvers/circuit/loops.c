@@ -5,8 +5,8 @@
 #include "solvers/circuit/propagator.h"
 
 /* Foundation passes through an and, through an or (a negated and), and through a loop that is not
- * negated. Any other wire is taken at its word. `counts` has an entry for each sign of each gate.
- */
+ * negated. Any other wire is taken at its word. `counts` has an entry for each sign of
+ * each gate. */
 enum { UNSEEN = 0, FOUNDED = 1, HOPELESS = INT32_MAX };
 
 static bool passes_foundation(const struct circuit *circuit, wire w) {
@@ -101,8 +101,8 @@ void loops_missing_support(struct propagator *propagator, wire_test *is_false, c
         if (wire_is_immediate(w) || gate_at(circuit, w)->seen == epoch + wire_is_negated(w))
             continue;
         gate_at(circuit, w)->seen = epoch + wire_is_negated(w);
-        /* An or is held back by all its inputs. An and is by any one, best by one within the loop.
-         */
+        /* An or is held back by all its inputs. An and is by any one, best by one within
+         * the loop. */
         bool is_or = wire_is_negated(w),
              stands_alone =
                  is_false(context, w) && (is_or || gate_at(circuit, w)->kind != GATE_AND);

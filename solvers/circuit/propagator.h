@@ -1,7 +1,7 @@
 /* Narrows the bounds of a finished circuit's gates, in both directions, and takes that back.
  *
- * Only the gates around a change are looked at again, which is what makes the search incremental.
- */
+ * Only the gates around a change are looked at again, which is what makes the
+ * search incremental. */
 #ifndef SOLVERS_CIRCUIT_PROPAGATOR_H
 #define SOLVERS_CIRCUIT_PROPAGATOR_H
 

@@ -1,5 +1,5 @@
-/* Enumerates the shapes that a user's generator builds, through every combination of its choices.
- */
+/* Enumerates the shapes that a user's generator builds, through every combination of
+ * its choices. */
 #include "contracts/memory.h"
 #include "generators/sketch.h"
 #include "solvers/enumerate/pool.h"

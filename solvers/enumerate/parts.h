@@ -22,8 +22,8 @@ struct worker {
     uint64_t explored_before_skipping;
 };
 
-/* One enumeration. It is on the heap, so a visitor that leaves by longjmp leaves nothing dangling.
- */
+/* One enumeration. It is on the heap, so a visitor that leaves by longjmp leaves
+ * nothing dangling. */
 struct crew {
     tri_description *type;
     tri_enumeration request; /* with its defaults filled in */

@@ -27,8 +27,8 @@ struct pool {
     uint64_t shapes;
 };
 
-/* How many parts of the work are as large as the present branch. 0 within a part that was claimed.
- */
+/* How many parts of the work are as large as the present branch. 0 within a part that
+ * was claimed. */
 typedef uint64_t share;
 enum { FINEST_SHARE = 1 << 16 };
 

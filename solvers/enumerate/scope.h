@@ -11,8 +11,8 @@ struct scope {
     const tri_enumeration *request;
     const struct tri_model *model;
     const struct type *root; /* the structure itself, of which there is one */
-    struct fresh_range
-        *objects;          /* by type: how many links may lead to, the structure itself aside */
+    /* by type: how many links may lead to, the structure itself aside */
+    struct fresh_range *objects;
     struct bounds *values; /* by field: its values; an array's are under its slot type's field */
 };
 

@@ -113,7 +113,7 @@ bool subtree_may_hold(struct pool *pool, const struct tree *tree, const bool *ch
                       uint32_t first, uint32_t count) {
     const struct tri_model *model = pool->scope->model;
     struct problem problem;
-    window_clear(&pool->call.heap, &pool->window);
+    window_clear(&pool->window);
     for (uint32_t i = first; i < first + count; i++)
         FOR_EACH(field, &tree->type->stored)
             if (!(*field)->target)

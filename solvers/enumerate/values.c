@@ -177,7 +177,7 @@ static void add_slot(struct filler *filler, uint32_t object, const struct field 
 /* Opens the members' cells that no earlier stage has decided. */
 static bool open_window(struct pool *pool) {
     struct heap *heap = &pool->call.heap;
-    window_clear(heap, &pool->window);
+    window_clear(&pool->window);
     id_vector *queue = &heap->members[AFTER];
     FOR_EACH(object, &heap->objects) object->presence[AFTER] = PRESENT;
     queue->count = 0;
@@ -221,12 +221,10 @@ void enumerate_values(struct pool *pool, share part) {
     if (filler.circuit->loses_answers)
         work_fail(pool->work, TRI_GAVE_UP, "gave up: %s", filler.circuit->loses_answers);
     if (!is_open) return;
-    const id_vector *cells = &pool->window.cells;
-    RESERVE(arena, &filler.slots, cells->count / 2);
-    RESERVE(arena, &filler.loose, cells->count / 2);
-    for (uint32_t i = 0; i < cells->count; i += 2)
-        add_slot(&filler, cells->at[i],
-                 heap_type(&pool->call.heap, cells->at[i])->stored.at[cells->at[i + 1]]);
+
+    RESERVE(arena, &filler.slots, pool->window.cells.count);
+    RESERVE(arena, &filler.loose, pool->window.cells.count);
+    FOR_EACH(open, &pool->window.cells) add_slot(&filler, open->object, open->field);
     FOR_EACH(id, &filler.problem.propagator.live)
         if (filler.circuit->gates.at[*id].kind == GATE_SELECT &&
             !filler.circuit->gates.at[*id].leaves && filler.circuit->gates.at[*id].count > 4)

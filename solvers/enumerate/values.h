@@ -56,8 +56,8 @@ uint64_t width_of(const struct filler *filler, const struct slot *slot, struct b
 /* Whether write_out could test what is left in a few small loops. */
 bool can_test_in_loops(const struct filler *filler);
 
-/* Visits every combination of the values that the cells have left; with `tests`, those that pass.
- */
+/* Visits every combination of the values that the cells have left; with `tests`, those
+ * that pass. */
 void write_out(struct filler *filler, bool tests, share part);
 
 #endif

@@ -60,8 +60,8 @@ static struct net *net_of(struct grounder *grounder, const struct term *step, wi
     return net;
 }
 
-/* Whether the objects can only be members: they are reached from an argument through stored fields.
- */
+/* Whether the objects can only be members: they are reached from an argument through
+ * stored fields. */
 static bool is_rooted(const struct grounder *grounder, const struct term *objects) {
     switch (objects->op) {
     case OP_FIELD:

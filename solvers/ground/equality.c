@@ -149,8 +149,8 @@ static wire same_sequence(struct grounder *grounder, const struct items *a, cons
     return circuit_all(circuit, mark);
 }
 
-/* An array that must equal something known has a known length, which spares grounding the others.
- */
+/* An array that must equal something known has a known length, which spares grounding
+ * the others. */
 static void require_length(struct grounder *grounder, const struct term *elements,
                            const struct items *known) {
     while (elements->op == OP_ELEMENTS || (elements->op == OP_JOIN && !elements->field->target))

@@ -21,12 +21,10 @@ void grounder_start(struct grounder *grounder, struct call *call, struct circuit
                           .clock = 1,
                           .bindings = ZEROED(arena, struct symbolic_binding, model->variable_count),
                           .memos = {memos, memos + model->slot_count}};
-    /* Some bit is always set, because the members after the call are never the evaluator's to find.
-     */
+    /* Some bit is always set, because the members after the call are never the evaluator's
+     * to find. */
     grounder->open_fields = (uint64_t)1 << 63;
-    for (uint32_t i = 0; i < window->cells.count; i += 2)
-        grounder->open_fields |= field_bit(
-            heap_type(&call->heap, window->cells.at[i])->stored.at[window->cells.at[i + 1]]);
+    FOR_EACH(open, &window->cells) grounder->open_fields |= field_bit(open->field);
     evaluator_forget(&call->evaluator, AFTER);
 }
 

@@ -22,8 +22,8 @@ struct net {
     VECTOR(struct portal) portals;
     wire *defined; /* by object, for a step that may be undefined */
 
-    const uint64_t *
-        *portals_below; /* by object: the set of portals that fixed edges lead to, or NULL */
+    /* by object: the set of portals that fixed edges lead to, or NULL */
+    const uint64_t **portals_below;
     VECTOR(struct departure) departures;
     wire *last_guard; /* by object: scratch for net_closure */
     bool **regions;   /* by object, as needed: what fixed edges lead to from it */

@@ -140,17 +140,16 @@ const wire *ground_membership(struct grounder *grounder, const struct term *vari
 
 void ground_finish(struct grounder *grounder) {
     struct circuit *circuit = grounder->circuit;
-    const id_vector *open = &grounder->window->cells;
+
     if (circuit->is_refuted) return;
     if (!grounder->window->is_relaxation && !grounder->is_part_of_heap)
         ground_require_whole_heap(grounder);
-    for (uint32_t i = 0; grounder->needs_every_cell && i < open->count; i += 2)
-        ground_cell(grounder, open->at[i],
-                    heap_type(grounder->heap, open->at[i])->stored.at[open->at[i + 1]]);
+    FOR_EACH(open, &grounder->window->cells)
+        if (grounder->needs_every_cell) ground_cell(grounder, open->object, open->field);
     FOR_EACH(truth, &grounder->deferred) circuit_require(circuit, *truth);
     FOR_EACH(choice, &grounder->choices) PUSH(grounder->arena, &circuit->roots, *choice);
-    for (uint32_t i = 0; i < open->count; i += 2) {
-        wire value = grounder->cells[grounder->heap->objects.at[open->at[i]].row + open->at[i + 1]];
+    FOR_EACH(open, &grounder->window->cells) {
+        wire value = grounder->cells[open->cell];
         if (value && !wire_is_fixed(circuit, value)) PUSH(grounder->arena, &circuit->roots, value);
     }
 }

@@ -1,5 +1,5 @@
-/* The operators that give sequences: an element for each position, and a length that may be open.
- */
+/* The operators that give sequences: an element for each position, and a length that may
+ * be open. */
 #include "solvers/ground/symbols.h"
 
 wire sequence_has(struct grounder *grounder, const struct items *sequence, uint32_t index) {

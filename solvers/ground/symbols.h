@@ -4,8 +4,8 @@
 
 #include "solvers/ground/ground.h"
 
-/* A scalar. An object's value is a constant or a select of constants, and is 0 when it is absent.
- */
+/* A scalar. An object's value is a constant or a select of constants, and is 0 when it
+ * is absent. */
 struct symbol {
     wire present, value;
 };
@@ -128,8 +128,8 @@ static inline void items_add_value(struct grounder *grounder, struct items *item
                                    wire value) {
     items_add(grounder, items, guard, (struct item){certain(value), ABSENT_SYMBOL});
 }
-/* Pushes, for each of the first `below` elements that may equal `value`, that it is there and does.
- */
+/* Pushes, for each of the first `below` elements that may equal `value`, that it is there
+ * and does. */
 uint32_t items_push_matches(struct grounder *grounder, const struct items *items, wire value,
                             uint32_t below);
 wire items_contain(struct grounder *grounder, const struct items *items, struct symbol element);
@@ -148,8 +148,8 @@ const struct items *ground_collection(struct grounder *grounder, const struct te
 /* The integers that a range may hold: from `low`, below `high`. */
 struct bounds ground_range_limits(struct grounder *grounder, wire from, wire below);
 
-/* aggregates.c. With `is_required` the result is about to be required, so parts of it may be too.
- */
+/* aggregates.c. With `is_required` the result is about to be required, so parts of it may
+ * be too. */
 struct symbol ground_aggregate(struct grounder *grounder, const struct term *term,
                                bool is_required);
 

@@ -168,8 +168,8 @@ struct integer *binary_arithmetic(struct cnf *cnf, enum arithmetic op, struct in
                                   struct integer *second, struct bounds bounds) {
     const struct bits *a = integer_bits(cnf, first), *b = integer_bits(cnf, second);
     uint32_t width = width_for(bounds);
-    /* With too large a result, two more bits keep sums exact, and products get all that they need.
-     */
+    /* With too large a result, two more bits keep sums exact, and products get all that
+     * they need. */
     if (number_overflowed(bounds.low) || number_overflowed(bounds.high))
         width = a->width + b->width + 2;
     struct bits result = new_bits(cnf, width);

@@ -15,8 +15,8 @@ static unsigned own_need(const struct circuit *circuit, const struct gate *gate)
     if (gate->kind == GATE_VARIABLE) return gate->low < gate->high ? NEED_BOTH : 0;
     if (gate->kind == GATE_CALL || gate->kind >= GATE_KNOT) return NEED_BOTH;
     struct bounds implied = gate_bounds(circuit, gate);
-    /* What holds up a loop is needed even if it holds already, for it may turn out to be unfounded.
-     */
+    /* What holds up a loop is needed even if it holds already, for it may turn out to
+     * be unfounded. */
     bool is_narrower = gate->low > implied.low || gate->high < implied.high ||
                        (gate->reaches_loop && gate->low == gate->high);
     if (!is_narrower) return 0;

@@ -129,8 +129,8 @@ enum reading reader_next(struct reader *reader, uint32_t *gate) {
         if (reader->has_narrowed) return READ_NARROWED;
         if (!*gate) *gate = reader->stuck;
         if (*gate) return READ_OPEN_GATE;
-        /* A settled gate under this one may hide an open one, which the live gates then bring up.
-         */
+        /* A settled gate under this one may hide an open one, which the live gates then
+         * bring up. */
         if (!is_root && !wire_is_fixed(circuit, next))
             return *gate = wire_gate(next), READ_OPEN_GATE;
     }

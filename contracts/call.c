@@ -162,7 +162,13 @@ tri_status call_begin(struct call *call, struct work *work, const struct tri_mod
     heap_start(&call->heap, work, model, arguments);
     evaluator_start(&call->evaluator, &call->heap);
     tri_status status = call_check_invariants(call, TRI_PRECONDITION);
-    if (status != TRI_OK) return status;
+    if (status == TRI_OK) call_enter(call);
+    return status;
+}
+
+void call_enter(struct call *call) {
+    struct work *work = call->heap.work;
+    const struct tri_model *model = call->heap.model;
     call->old_cells = call->heap.cells[BEFORE].count;
     call->old_objects = call->heap.objects.count;
     call->applies = ZEROED(&work->lasting, bool, model->cases.count);
@@ -173,7 +179,6 @@ tri_status call_begin(struct call *call, struct work *work, const struct tri_mod
     call->evaluator.undefined = NULL;
     work_out_frame(call);
     heap_fork(&call->heap);
-    return TRI_OK;
 }
 
 bool call_demands(const struct call *call, const struct statement *statement) {

@@ -36,6 +36,9 @@ tri_status call_check_invariants(struct call *call, tri_status failure);
 tri_status call_begin(struct call *call, struct work *work, const struct tri_model *model,
                       void *arguments);
 
+/* The rest of call_begin, for a heap that has been read and is known to be valid. */
+void call_enter(struct call *call);
+
 /* Reads the heap after the real function has returned, and checks all that the contract demands. */
 tri_status call_check_outcome(struct call *call);
 

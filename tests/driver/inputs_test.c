@@ -77,7 +77,7 @@ static void unhook(struct hook *hook) {
 Test(driver_inputs, an_argument_ranges_over_the_objects_and_a_new_one) {
     tri_assert_conforms(unhook, unhook, .size = 4, .in_process = true);
     cr_assert_eq(tri_last_test()->cases, 1 + 2 + 3 + 4);
-    cr_assert_eq(tri_last_test()->excluded, 10); /* the head and a new hook, at each size */
+    cr_assert_eq(tri_last_test()->excluded, 15); /* the head and two new hooks, at each size */
     is_buggy = true;
     assert_fails(TRI_TEST(unhook, unhook), TRI_VIOLATED, "size 2,", "&anchor_1->head");
     assert_rebuilds("unhook", "input.a->head.next->next->next == &input.a->head && input.h->next");
@@ -252,4 +252,33 @@ static bool between(const struct twig *twig, int low, int high) {
 Test(driver_inputs, a_bare_root_may_be_null_and_undescribed_members_are_prepared) {
     tri_assert_conforms(between, between, .size = 2, .prepare = set_comparison);
     cr_assert_eq(tri_last_test()->cases, 2 * 2 + 5 * 5 + 8 * 8);
+}
+
+TRI_CONTRACT(void, link_in, (inout twig, head), (detached twig, t)) {
+    tri_requires(tri_not(tri_in(t->key, tri_reach(head, next)->key)));
+    tri_modifies(head, tri_reach(head, next)->next);
+    tri_ensures(tri_eq(tri_reach(head, next), tri_union(tri_old(tri_reach(head, next)), t)));
+}
+
+static void link_in(struct twig **link, struct twig *twig) {
+    while (*link && (*link)->key < twig->key) link = &(*link)->next;
+    if (*link || !is_buggy) twig->next = *link;
+    *link = twig;
+}
+
+Test(driver_inputs, a_new_object_may_come_with_stale_links) {
+    tri_assert_conforms(link_in, link_in, .size = 3, .in_process = true);
+    cr_assert_eq(tri_last_test()->cases, 20); /* n + 1 gaps, with clean and with stale links */
+    tri_assert_conforms(link_in, link_in, .random = 2, .size = 20, .in_process = true);
+    is_buggy = true;
+    assert_fails(TRI_TEST(link_in, link_in), TRI_VIOLATED, "size 0.", "next = twig_1");
+}
+
+TRI_CONTRACT(int, half, (int, x)) { tri_returns(tri_div(x, 2)); }
+
+static int half(int x) { return x < 5 ? x / 2 : 2; }
+
+Test(driver_inputs, with_no_structure_the_size_bounds_the_integers) {
+    tri_assert_conforms(half, half, .size = 4);
+    assert_fails(TRI_TEST(half, half), TRI_VIOLATED, "x = 6");
 }

@@ -92,3 +92,24 @@ Test(driver_outcomes, one_seed_varies_the_result_from_call_to_call) {
     }
     cr_assert_eq(seen, 7);
 }
+
+TRI_GENERATOR(rotated, cell, cells, count) {
+    size_t first = tri_choose(count);
+    for (size_t i = 0; i < count; i++)
+        cells[i]->next = (i + 1) % count == first ? NULL : cells[(i + 1) % count];
+    return cells[first];
+}
+
+TRI_CONTRACT(void, rotate, (chain, c)) { tri_generate(c->head, tri_shape(rotated, next)); }
+
+Test(driver_outcomes, a_seed_varies_the_choices_of_a_generator) {
+    unsigned heads = 0;
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        struct cell third = {2, NULL}, second = {1, &third}, first = {0, &second};
+        struct chain chain = {&first};
+        tri_assert_ok(tri_set_options(&(tri_options){.seed = seed}));
+        TRI_EXECUTE(rotate, &chain);
+        heads |= 1u << chain.head->key;
+    }
+    cr_assert_eq(heads, 7);
+}

@@ -86,6 +86,20 @@ Test(driver, a_hang_or_an_exit_still_reports_the_input) {
         TRI_VIOLATED, "ended the process with status 0", "size 1");
 }
 
+#ifdef __SANITIZE_ADDRESS__
+static bool remove_leaking(struct bst *tree, int key) {
+    if (!tree->root || tree->root->key != key || tree->root->left) return bst_remove(tree, key);
+    tree->root = tree->root->right;
+    return true;
+}
+
+Test(driver, a_released_object_must_really_be_freed) {
+    assert_fails(
+        test_bundled("bst", TRI_VERB_REMOVE, (tri_any_function *)remove_leaking, (tri_test){0}),
+        TRI_VIOLATED, "old(t->root) was not freed", "size 1,");
+}
+#endif
+
 Test(driver, only_a_size_that_was_not_asked_for_may_be_left_unfinished) {
     tri_any_function *slow = (tri_any_function *)find_hanging;
     assert_fails(test_bundled("bst", TRI_VERB_FIND, slow, (tri_test){.size = 4, .seconds = 1}),
@@ -107,6 +121,12 @@ Test(driver, a_damaged_token_is_refused) {
         token[i] = kept;
     }
     free(token);
+}
+
+Test(driver, a_token_of_format_1_still_replays) {
+    const char *token = "1:bst_remove:OXfaabSEjbZXubZXubZXubZXuaeEnagEnikuamOnaaKlaaBQPb";
+    assert_fails(test_planted(&planted_bugs[8], (tri_test){.replay = token}), TRI_VIOLATED,
+                 "x = 171", "node_2: key = 10, left = NULL, right = node_4", "size 4");
 }
 
 Test(driver, random_mode_finds_and_shrinks_planted_bugs) {
@@ -179,6 +199,20 @@ Test(driver, shards_of_the_command_merge_into_the_whole) {
                                            "--shard $i/3; done | $BUILD/tritium merge - --json");
     cr_assert_eq(result.status, 0);
     assert_mentions(result.output, "\"cases\": 147");
+}
+
+Test(driver, the_command_saves_replays_and_merges_a_counterexample) {
+    struct shell_result result = shell_run(
+        "dir=$(mktemp -d); $CC $CFLAGS -I. -Iinclude tests/driver/programs/faulty.c "
+        "$BUILD/obj/structures/bst*.o $BUILD/libtritium.a $LIBS -pthread -Wl,--wrap=bst_remove "
+        "-o $dir/t 2>&1; $dir/t test bst --size 4 --dot $dir/g --c $dir/c.c >$dir/out 2>&1; "
+        "echo test $?; dot -Tsvg $dir/g | grep -c '<svg'; "
+        "$CC -fsyntax-only -include structures/bst.h $dir/c.c; echo compile $?; "
+        "$dir/t test bst --json --replay $(sed -n 's/^Replay token: //p' $dir/out) 2>&1; "
+        "for i in 1 2; do $dir/t test bst --size 4 --shard $i/2 2>/dev/null; done | "
+        "$dir/t merge - >/dev/null 2>&1; echo merge $?; rm -r $dir");
+    assert_mentions(result.output, "test 1\n2\ncompile 0\n", "\"cases\": 1,",
+                    "\"operation\": \"remove\", \"status\": \"violated\", \"size\": 3", "merge 1");
 }
 
 Test(driver, an_interrupted_command_says_how_far_it_got) {

@@ -4,7 +4,10 @@
 
 #include <stdlib.h>
 
-enum { NEW_OBJECT = -1, NEW_PAYLOAD = 70, UNWRITTEN = 99, MOST_LISTED = 256 };
+/* The links of a new object are NULL, or else stale: they lead back to it, which shows if the
+ * function fails to set them. */
+enum { NEW_OBJECT = -1, NEW_STALE_OBJECT = -2 };
+enum { NEW_PAYLOAD = 70, UNWRITTEN = 99, MOST_LISTED = 256 };
 
 typedef VECTOR(number) domain;
 
@@ -99,7 +102,10 @@ static domain integers_for(const struct picker *picker, const struct argument *a
 static domain objects_for(const struct picker *picker, const struct field *parameter) {
     struct arena *arena = &picker->draft.work->lasting;
     domain values = {0};
-    if (parameter->passing & TRI_PASS_DETACHED) PUSH(arena, &values, NEW_OBJECT);
+    if (parameter->passing & TRI_PASS_DETACHED) {
+        PUSH(arena, &values, NEW_OBJECT);
+        PUSH(arena, &values, NEW_STALE_OBJECT);
+    }
     for (uint32_t id = CALL_OBJECT + 1; id < picker->old_objects; id++)
         if (draft_type(picker->draft, id) == parameter->target) PUSH(arena, &values, id);
     return values;
@@ -128,7 +134,14 @@ static uint32_t holder_of(const struct picker *picker, const struct argument *ar
 
 static void assign(const struct picker *picker, uint32_t holder, const struct field *field,
                    number value) {
-    if (field->target && value == NEW_OBJECT) value = draft_add(picker->draft, field->target);
+    if (field->target && value < 0) {
+        uint32_t object = draft_add(picker->draft, field->target);
+        FOR_EACH(link, &field->target->stored)
+            if (value == NEW_STALE_OBJECT && (*link)->kind == TRI_FIELD_LINK &&
+                (*link)->target == field->target)
+                *draft_cell(picker->draft, object, *link) = object;
+        value = object;
+    }
     *draft_cell(picker->draft, holder, field) = (int64_t)value;
 }
 
@@ -147,19 +160,26 @@ static tri_status try_each(const struct picker *picker, uint32_t index) {
     return TRI_OK;
 }
 
+/* The ends of a range are where most goes wrong, and a new object is as likely as all the old. */
+static uint32_t draw_index(const struct picker *picker, const struct argument *argument,
+                           const domain *values) {
+    bool is_growing = !picker->worker;
+    if (argument->field->target && values->at[0] == NEW_OBJECT &&
+        (is_growing || random_below(picker->random, 2)))
+        return is_growing ? 0 : random_below(picker->random, 2);
+    if (random_below(picker->random, 4)) return random_below(picker->random, values->count);
+    return random_below(picker->random, 2) ? 0 : values->count - 1;
+}
+
 /* Returns false if some argument has no value to take. */
 static bool draw(const struct picker *picker) {
     FOR_EACH(argument, &picker->plan->arguments) {
         const domain *values = &picker->domains[argument - picker->plan->arguments.at];
         uint32_t holder = holder_of(picker, argument);
         if (!values->count) return false;
-        /* The ends are where most goes wrong, and the first object is the new one. */
-        uint32_t kind = random_below(picker->random, 4),
-                 at = kind == 0 ? 0 : random_below(picker->random, values->count);
-        if (kind == 0 && !argument->field->target && random_below(picker->random, 2))
-            at = values->count - 1;
-        if (!picker->worker && values->at[0] == NEW_OBJECT && argument->field->target) at = 0;
-        if (holder) assign(picker, holder, argument->field, values->at[at]);
+        if (holder)
+            assign(picker, holder, argument->field,
+                   values->at[draw_index(picker, argument, values)]);
     }
     return true;
 }
@@ -168,6 +188,7 @@ static tri_status run_picker(struct work *work, void *context) {
     struct picker *picker = context;
     picker->draft = worker_draft(work, picker->plan, picker->worker);
     picker->size = picker->worker->size;
+    picker->worker->is_known_valid = false;
     start_picking(picker);
     if (!picker->random) return try_each(picker, 0);
     struct input_mark mark = input_mark(picker->draft.input);

@@ -33,7 +33,19 @@ struct trial {
 
 static tri_status begin(struct work *work, void *context) {
     struct trial *trial = context;
-    return call_begin(&trial->call, work, trial->plan->model, trial->arguments);
+    struct call *call = &trial->call;
+    heap_start(&call->heap, work, trial->plan->model, trial->arguments);
+    evaluator_start(&call->evaluator, &call->heap);
+    if (trial->worker->is_known_valid) {
+        heap_read(&call->heap, BEFORE);
+    } else {
+        /* Skipping such an input would leave a hole in what the test claims to cover. */
+        tri_status status = call_check_invariants(call, TRI_BAD_INPUT);
+        if (status != TRI_OK) return status;
+        trial->worker->is_known_valid = true;
+    }
+    call_enter(call);
+    return TRI_OK;
 }
 
 /* The sanitizer knows which objects are still allocated, if they came from malloc. */

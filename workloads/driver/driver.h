@@ -31,8 +31,9 @@ struct worker {
     volatile bool has_ended;
     tri_status status;
     struct counts counts;
-    size_t size;  /* of the input */
-    size_t steps; /* that grew it */
+    bool is_known_valid; /* the input's structures have passed their invariants */
+    size_t size;         /* of the input */
+    size_t steps;        /* that grew it */
     char message[LONGEST_MESSAGE];
     char outcome[LONGEST_TEXT], graphviz[LONGEST_TEXT];
     struct input input;

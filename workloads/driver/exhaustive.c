@@ -155,7 +155,8 @@ static void choose_structures(struct sweep *sweep, uint32_t index, size_t spent)
     const struct plan *plan = sweep->shift->plan;
     size_t size = sweep->shift->size;
     if (index == plan->subjects.count) {
-        test_structures(sweep, spent);
+        /* With no structure, the size is only how far the integers range. */
+        test_structures(sweep, index ? spent : size);
         return;
     }
     const struct subject *subject = &plan->subjects.at[index];

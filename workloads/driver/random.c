@@ -70,7 +70,7 @@ struct growth {
     struct input *structures; /* by subject */
     const struct step *step;
     const void *seedling;
-    bool is_planted;
+    bool is_planted, needs_generator;
 };
 
 static struct draft draft_of(struct work *work, const struct growth *growth, uint32_t subject) {
@@ -118,22 +118,24 @@ static void set_arguments(const struct growth *growth, struct draft draft) {
     }
 }
 
-static tri_status execute(const struct growth *growth, void *arguments) {
+/* Once the solver has given up without a generator, the structure grows on with it. */
+static tri_status execute(struct growth *growth, void *arguments) {
     const tri_options outer = tri_get_options();
     tri_options options = outer;
     options.seed = growth->step->is_varied ? growth->step->seed : 0;
-    options.no_generator = true;
-    options.budget = BUDGET_WITHOUT_GENERATOR;
-    tri_site site = growth->grower->model->cases.at[0].site;
+    options.no_generator = !growth->needs_generator;
+    if (options.no_generator) options.budget = BUDGET_WITHOUT_GENERATOR;
     tri_set_options(&options);
-    tri_status status = tri_execute_(growth->grower->contract, NULL, arguments, site);
+    tri_status status = tri_execute_(growth->grower->contract, NULL, arguments,
+                                     growth->grower->model->cases.at[0].site);
     tri_set_options(&outer);
-    return status == TRI_GAVE_UP ? tri_execute_(growth->grower->contract, NULL, arguments, site)
-                                 : status;
+    if (status != TRI_GAVE_UP || growth->needs_generator) return status;
+    growth->needs_generator = true;
+    return execute(growth, arguments);
 }
 
 static tri_status take_step(struct work *work, void *context) {
-    const struct growth *growth = context;
+    struct growth *growth = context;
     const struct plan *grower = growth->grower;
     const struct field *parameter = grown_parameter(growth);
     struct draft draft = draft_of(work, growth, growth->step->subject);
@@ -193,7 +195,7 @@ static tri_status start_growth(struct growth *growth, uint64_t ordinal) {
         hash ? (uint32_t)(hash->least + ordinal % (uint64_t)(hash->most - hash->least + 1)) : 0;
     use_hash_modulus(growth->worker->input.hash_modulus);
     growth->worker->steps = 0;
-    growth->is_planted = false;
+    growth->is_planted = growth->needs_generator = false;
     for (size_t size = 0; size <= TRI_DEFAULT_TEST_SIZE; size++) {
         tri_status status =
             subject_enumerate(growth->plan->subjects.at, size, size, take_seedling, growth);

@@ -11,13 +11,12 @@ enum { UNSEEN = INT32_MAX };
 struct search {
     struct arena *arena;
     struct graph *graph;
-    id_vector boundaries; /* positions on the stack where a component may start */
 };
 
 static void open_vertex(struct search *search, uint32_t vertex) {
     struct graph *graph = search->graph;
     graph->component.at[vertex] = OPEN + graph->stack.count;
-    PUSH(search->arena, &search->boundaries, graph->stack.count);
+    PUSH(search->arena, &graph->boundaries, graph->stack.count);
     PUSH(search->arena, &graph->stack, vertex);
     PUSH(search->arena, &graph->cursors, vertex);
     PUSH(search->arena, &graph->cursors, graph->starts.at[vertex]);
@@ -27,8 +26,8 @@ static void close_vertex(struct search *search, uint32_t vertex) {
     struct graph *graph = search->graph;
     uint32_t position = graph->component.at[vertex] - OPEN, start = graph->order.count;
     graph->cursors.count -= 2;
-    if (search->boundaries.at[search->boundaries.count - 1] != position) return;
-    search->boundaries.count--;
+    if (graph->boundaries.at[graph->boundaries.count - 1] != position) return;
+    graph->boundaries.count--;
     while (graph->stack.count > position) {
         uint32_t member = graph->stack.at[--graph->stack.count];
         graph->component.at[member] = start;
@@ -47,8 +46,8 @@ static void search_from(struct search *search, uint32_t root) {
         }
         uint32_t target = graph->edges.at[top[1]++], state = graph->component.at[target];
         if (state == UNSEEN) open_vertex(search, target);
-        while (state >= OPEN && search->boundaries.at[search->boundaries.count - 1] > state - OPEN)
-            search->boundaries.count--;
+        while (state >= OPEN && graph->boundaries.at[graph->boundaries.count - 1] > state - OPEN)
+            graph->boundaries.count--;
     }
 }
 
@@ -64,7 +63,7 @@ void graph_find_components(struct arena *arena, struct graph *graph) {
     RESERVE(arena, &graph->component, vertices);
     graph->order.count = graph->stack.count = graph->cursors.count = 0;
     for (uint32_t vertex = 0; vertex < vertices; vertex++) graph->component.at[vertex] = UNSEEN;
-    struct search search = {arena, graph, {0}};
+    struct search search = {arena, graph};
     for (uint32_t vertex = vertices; vertex-- > 0;) {
         if (graph->component.at[vertex] != UNSEEN) continue;
         if (leads_only_to_finished(graph, vertex)) {

@@ -15,6 +15,7 @@ struct graph {
     id_vector order;
     id_vector component; /* the position in `order` where each vertex's component starts */
     id_vector stack, cursors;
+    id_vector boundaries; /* positions on the stack where a component may start */
 };
 
 static inline void graph_clear(struct arena *arena, struct graph *graph, uint32_t vertices) {

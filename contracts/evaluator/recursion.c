@@ -14,7 +14,7 @@ struct values {
     VECTOR(uint8_t) progress;
     VECTOR(union {
         number scalar;
-        const struct collection *collection;
+        struct collection *collection; /* keeps its storage from state to state */
     })
     value;
 };
@@ -45,21 +45,24 @@ static struct values *values_of(struct evaluator *evaluator, const struct field 
         uint32_t objects = evaluator->heap->objects.count;
         RESERVE(evaluator->arena, &values->progress, objects);
         RESERVE(evaluator->arena, &values->value, objects);
+        while (values->value.count < objects)
+            values->value.at[values->value.count++].collection = NULL;
         memset(values->progress.at, UNKNOWN, objects);
         values->time = evaluator->clock;
     }
     return values;
 }
 
-static const struct collection *copy_of(struct evaluator *evaluator,
-                                        const struct collection *source, bool is_map) {
-    struct collection *copy = ZEROED(evaluator->arena, struct collection, 1);
+static void keep(struct evaluator *evaluator, struct collection **place,
+                 const struct collection *source, bool is_map) {
+    struct collection *copy =
+        *place ? *place : (*place = ZEROED(evaluator->arena, struct collection, 1));
+    collection_clear(copy);
     RESERVE(evaluator->arena, &copy->elements, source->count);
     for (uint32_t i = 0; i < source->count; i++) {
         collection_add(evaluator->arena, copy, collection_at(source, i));
         if (is_map) PUSH(evaluator->arena, &copy->values, source->values.at[i]);
     }
-    return copy;
 }
 
 /* Works on the last task, which leaves the list unless it is suspended. */
@@ -76,8 +79,8 @@ static void work_on_last(struct evaluator *evaluator) {
     if (task.use->shape == SHAPE_SCALAR)
         values->value.at[task.object].scalar = evaluate(evaluator, field->body);
     else
-        values->value.at[task.object].collection = copy_of(
-            evaluator, evaluate_collection(evaluator, field->body), task.use->shape == SHAPE_MAP);
+        keep(evaluator, &values->value.at[task.object].collection,
+             evaluate_collection(evaluator, field->body), task.use->shape == SHAPE_MAP);
     recursion->depth--, values->running--;
     evaluator_bind(evaluator, field->self, outer);
     evaluator->moment = moment;

@@ -3,6 +3,8 @@
 #include "solvers/enumerate/enumerate_visits.h"
 #include "solvers/enumerate/predicate.h"
 
+enum { PARTS_FOR_EACH_TAKEN = 4096 };
+
 static tri_status enumerate(struct work *work, void *context) {
     struct worker *worker = context;
     const tri_enumeration *request = &worker->crew->request;
@@ -26,8 +28,20 @@ static void count_parts(struct crew *crew) {
 /* Each round gives every shard one part. It starts at a scattered shard, so that no period in the
  * sizes of parts favours one. */
 static bool is_in_shard(const tri_enumeration *request, uint64_t part) {
+    if (request->shards == 1) return true;
     uint64_t start = hash_word(hash_word(part / request->shards));
     return (part + start) % request->shards == request->shard - 1;
+}
+
+/* Where parts are very many they are small, and a worker takes several at a time. */
+static bool is_next_part_mine(struct worker *worker) {
+    uint64_t part = worker->own_parts++;
+    if (part >= worker->end) {
+        uint64_t count = 1 + part / PARTS_FOR_EACH_TAKEN / worker->crew->request.threads;
+        worker->first = atomic_fetch_add(&worker->crew->dealt, count);
+        worker->end = worker->first + count;
+    }
+    return part >= worker->first;
 }
 
 /* All workers repeat the way from one part to the next. It counts for the one that took the former,
@@ -47,8 +61,7 @@ static enum claim claim(struct client *client) {
     worker->explored_before_skipping = client->tally.explored;
     worker->is_skipping = true;
     if (!is_in_shard(&crew->request, client->tally.parts++)) return CLAIM_SKIP;
-    if (++worker->own_parts > worker->ticket) worker->ticket = ++crew->tickets;
-    worker->is_skipping = worker->own_parts != worker->ticket;
+    worker->is_skipping = !is_next_part_mine(worker);
     return worker->is_skipping ? CLAIM_SKIP : CLAIM_TAKE;
 }
 

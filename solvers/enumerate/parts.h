@@ -17,7 +17,7 @@ struct worker {
     bool has_thread;
     const void *structure; /* that waits for the calling thread to visit it; under the lock */
     uint64_t own_parts;    /* of this shard, among those offered */
-    uint64_t ticket;       /* which of those it takes next, from 1 */
+    uint64_t first, end;   /* which of those it takes next */
     bool is_skipping;
     uint64_t explored_before_skipping;
 };
@@ -30,7 +30,6 @@ struct crew {
     tri_options options;
     tri_visitor *visit;
     void *context;
-    _Atomic uint64_t tickets;
     atomic_bool has_stopped;
 
     /* Progress asks for the number of parts once a run has turned out to be long. */
@@ -38,7 +37,10 @@ struct crew {
     atomic_bool wants_part_count;
     _Atomic uint64_t part_count;
 
-    pthread_mutex_t lock; /* guards what follows */
+    _Alignas(
+        128) _Atomic uint64_t dealt; /* of the shard's parts; away from what each visit reads */
+
+    _Alignas(128) pthread_mutex_t lock; /* guards what follows */
     pthread_cond_t posted, visited;
     unsigned running;
     atomic_uint waiting; /* workers with a structure; may be read without the lock */

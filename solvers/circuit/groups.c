@@ -1,7 +1,5 @@
 #include "solvers/circuit/groups.h"
 
-#include <assert.h>
-
 enum { FEW = 8 };
 
 static uint32_t *place_of(const struct groups *groups, wire key) {

@@ -4,6 +4,8 @@
 
 #include "solvers/circuit/circuit.h"
 
+#include <assert.h>
+
 struct group {
     wire key;
     uint32_t first, last, size;
@@ -38,6 +40,7 @@ uint32_t groups_push(struct circuit *circuit, const struct groups *groups,
 
 static inline wire groups_any(struct circuit *circuit, const struct groups *groups,
                               const struct group *group) {
+    assert(!group || groups->members.at);
     if (group && group->size == 1)
         return wire_truth(circuit, groups->members.at[group->first].member);
     return circuit_any(circuit, groups_push(circuit, groups, group));

@@ -41,31 +41,47 @@ static void visit_all(struct walk *walk, const struct term *objects) {
         visit(walk, (uint32_t)collection_at(elements, i));
 }
 
-/* Walks from the objects `term->a` by the step `term->b`. Returns an object that it met twice, or
- * 0. */
-uint32_t find_shared(struct evaluator *evaluator, const struct term *term, struct memo *memo) {
+/* Whether a link is NULL cannot be predicted, so this loop does not branch on it. */
+static void follow_links(struct walk *walk, const struct field *const *links) {
+    const struct heap *heap = walk->evaluator->heap;
+    const int64_t *cells = heap->cells[walk->evaluator->moment].at;
+    struct collection *found = &walk->memo->own;
+    RESERVE(walk->evaluator->arena, &found->own_objects, heap->objects.count);
+    uint32_t *marks = walk->memo->table.at, *queue = found->own_objects.at;
+    uint32_t mark = marks[0] = walk->memo->mark, count = found->count, met_again = walk->met_again;
+    for (uint32_t i = 0; i < count; i++) {
+        const int64_t *row = cells + heap->objects.at[queue[i]].row;
+        for (const struct field *const *link = links; *link; link++) {
+            uint32_t target = (uint32_t)row[(*link)->cell], is_new = marks[target] != mark;
+            marks[target] = mark;
+            queue[count] = target;
+            count += is_new;
+            met_again |= target & -(uint32_t)(!is_new & !met_again);
+        }
+    }
+    found->objects = queue;
+    found->count = found->own_objects.count = count;
+    walk->met_again = met_again;
+}
+
+/* Walks from the objects `term->a` by the step `term->b`. */
+void compute_closure(struct evaluator *evaluator, const struct term *term, struct memo *memo) {
     const struct term *step = term->b;
     struct walk walk = start_walk(evaluator, memo);
     visit_all(&walk, term->a);
-    for (uint32_t i = 0; i < memo->own.count && !evaluator->undefined; i++) {
-        uint32_t object = memo->own.objects[i];
-        if (!step->links) {
-            evaluator_bind(evaluator, step->variable, object);
-            visit_all(&walk, step->a);
-            continue;
-        }
-        for (const struct field *const *link = step->links; *link; link++) {
-            uint32_t target =
-                (uint32_t)heap_bits(evaluator->heap, evaluator->moment, object, *link);
-            if (target) visit(&walk, target);
-        }
+    if (step->links) follow_links(&walk, step->links);
+    for (uint32_t i = 0; !step->links && i < memo->own.count && !evaluator->undefined; i++) {
+        evaluator_bind(evaluator, step->variable, memo->own.objects[i]);
+        visit_all(&walk, step->a);
     }
     work_spend(evaluator->heap->work, memo->own.count);
-    return walk.met_again;
+    memo->met_again = walk.met_again;
 }
 
-void compute_closure(struct evaluator *evaluator, const struct term *term, struct memo *memo) {
-    find_shared(evaluator, term, memo);
+uint32_t find_shared(struct evaluator *evaluator, const struct term *tree, struct memo *memo) {
+    if (tree->c->a == tree->a) return evaluator_memo(evaluator, tree->c)->met_again;
+    compute_closure(evaluator, tree, memo);
+    return memo->met_again;
 }
 
 void compute_chain(struct evaluator *evaluator, const struct term *term, struct memo *memo) {

@@ -23,6 +23,7 @@ struct memo {
     struct collection own;
     id_vector table; /* by object: marks, or the holder of an extreme */
     uint32_t mark;
+    uint32_t met_again; /* of a closure: an object that two ways lead to, or 0 */
     struct graph *graph;
 };
 
@@ -80,7 +81,7 @@ void compute_closure(struct evaluator *evaluator, const struct term *term, struc
 void compute_chain(struct evaluator *evaluator, const struct term *term, struct memo *memo);
 void compute_table(struct evaluator *evaluator, const struct term *term, struct memo *memo);
 /* An object that the OP_TREE reaches twice, or 0. */
-uint32_t find_shared(struct evaluator *evaluator, const struct term *term, struct memo *memo);
+uint32_t find_shared(struct evaluator *evaluator, const struct term *tree, struct memo *memo);
 
 /* recursion.c */
 number recursive_scalar(struct evaluator *evaluator, const struct term *term, number object);

@@ -11,6 +11,8 @@ struct source {
     VECTOR(const struct field *) fields;
     const id_vector *nodes;
     void **addresses;
+    uintptr_t first_address;
+    uint32_t first_node;
     struct choices choices;
 };
 
@@ -57,19 +59,24 @@ static void read_names(struct source *source) {
                       heap_type(heap, object)->name);
 }
 
-static uint32_t node_at(const struct source *source, uintptr_t address, const struct field *link) {
-    if (!address) return 0;
-    uintptr_t offset =
-        source->nodes->count ? address - (uintptr_t)source->addresses[0] : UINTPTR_MAX;
+/* The nodes lie side by side, and have consecutive numbers. */
+static inline uint32_t node_at(const struct source *source, uintptr_t address,
+                               const struct field *link) {
+    uintptr_t offset = address ? address - source->first_address : 0;
     uint32_t size = (uint32_t)link->target->size, index = (uint32_t)offset / size;
-    if (offset >= (uintptr_t)size * source->nodes->count || index * size != (uint32_t)offset)
+    if ((address != 0) &
+        (offset >= (uintptr_t)size * source->nodes->count || index * size != offset))
         work_fail(source->pool->work, TRI_BAD_GENERATOR,
                   "the generator %s pointed %s at something that it was not handed",
                   source->generator->name, link->name);
-    return source->nodes->at[index];
+    return (source->first_node + index) & -(uint32_t)(address != 0);
 }
 
-/* Returns false at a dead end. */
+static inline uint64_t bit_of(const struct source *source, uint32_t node) {
+    return (uint64_t)(node != 0) << (node - source->first_node) % 64;
+}
+
+/* Returns false at a dead end, and for a shape that leaves a node out. */
 static bool run_generator(struct source *source) {
     struct heap *heap = &source->pool->call.heap;
     struct choices *outer = choices_use(&source->choices);
@@ -80,17 +87,28 @@ static bool run_generator(struct source *source) {
                   "the generator %s offered different choices after the same ones",
                   source->generator->name);
     if (source->choices.is_dead_end) return false;
-    pool_set(source->pool, source->pool->root, source->root,
-             node_at(source, (uintptr_t)root, source->root));
+    uint64_t targets[TRI_LARGEST_SIZE];
+    uint32_t top = node_at(source, (uintptr_t)root, source->root);
+    pool_set(source->pool, source->pool->root, source->root, top);
     for (uint32_t i = 0; i < source->nodes->count; i++) {
         int64_t *row = heap->cells[AFTER].at + heap->objects.at[source->nodes->at[i]].row;
+        targets[i] = 0;
         FOR_EACH(field, &source->fields) {
             int64_t bits = memory_load(*field, (char *)source->addresses[i] + (*field)->offset);
-            row[(*field)->cell] =
-                (*field)->target ? node_at(source, (uintptr_t)bits, *field) : bits;
+            if ((*field)->target)
+                targets[i] |=
+                    bit_of(source, (uint32_t)(bits = node_at(source, (uintptr_t)bits, *field)));
+            row[(*field)->cell] = bits;
         }
     }
-    return true;
+    uint64_t reached = bit_of(source, top);
+    uint32_t count = 0;
+    for (uint64_t done = 0; reached != done; count++) {
+        int next = __builtin_ctzll(reached & ~done);
+        done |= (uint64_t)1 << next;
+        reached |= targets[next];
+    }
+    return count == source->nodes->count;
 }
 
 void enumerate_generated(struct pool *pool) {
@@ -105,8 +123,12 @@ void enumerate_generated(struct pool *pool) {
         source.addresses[i] = pool->call.heap.objects.at[source.nodes->at[i]].address;
         FOR_EACH(field, &source.fields) pool_decide(pool, source.nodes->at[i], *field);
     }
+    if (source.nodes->count) {
+        source.first_address = (uintptr_t)source.addresses[0];
+        source.first_node = source.nodes->at[0];
+    }
     pool->has_open_cells = pool_has_undecided(pool);
-    pool->least_members = source.nodes->count + 2; /* with the call and the structure */
+    pool->has_fixed_members = !pool->has_open_cells;
     /* A part is all the runs whose first `fixed` choices are the same. */
     uint32_t fixed = UINT32_MAX;
     share part = 1;

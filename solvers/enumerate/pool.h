@@ -22,7 +22,6 @@ struct pool {
     bool *is_ensured;       /* by statement: an earlier stage makes it true */
     bool has_open_cells;    /* whether the last stage may find anything to decide */
     struct window window;   /* of the last stage */
-    uint32_t least_members; /* that a shape must have, if an earlier stage does not see to that */
     bool has_fixed_members; /* every shape has the same, so they are found once */
     uint64_t shapes;
 };

@@ -8,11 +8,7 @@ enum { SAT_EFFORT = 100000000, DEEPEST_LOOK = 24, FAIR_TRIAL = 256, WORTH_A_CHOI
 
 bool pool_holds(struct pool *pool) {
     const struct tri_model *model = pool->scope->model;
-    bool has_members =
-        pool->least_members || (pool->has_fixed_members && pool->call.heap.members[AFTER].count);
-    if (pool->least_members && (!heap_find_members(&pool->call.heap) ||
-                                pool->call.heap.members[AFTER].count < pool->least_members))
-        return false;
+    bool has_members = pool->has_fixed_members && pool->call.heap.members[AFTER].count;
     evaluator_forget(&pool->call.evaluator, AFTER);
     for (uint32_t i = 0; i < model->statements.count; i++) {
         if (pool->is_ensured[i]) continue;

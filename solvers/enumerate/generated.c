@@ -12,6 +12,8 @@ struct source {
     const id_vector *nodes;
     void **addresses;
     uintptr_t first_address;
+    uint64_t reciprocal; /* 2^32 over the size of a node, rounded up, which spares a division for
+                            each link */
     uint32_t first_node;
     struct choices choices;
 };
@@ -63,13 +65,12 @@ static void read_names(struct source *source) {
 static inline uint32_t node_at(const struct source *source, uintptr_t address,
                                const struct field *link) {
     uintptr_t offset = address ? address - source->first_address : 0;
-    uint32_t size = (uint32_t)link->target->size, index = (uint32_t)offset / size;
-    if ((address != 0) &
-        (offset >= (uintptr_t)size * source->nodes->count || index * size != offset))
+    uint64_t size = link->target->size, index = offset * source->reciprocal >> 32;
+    if ((address != 0) & (index >= source->nodes->count || index * size != offset))
         work_fail(source->pool->work, TRI_BAD_GENERATOR,
                   "the generator %s pointed %s at something that it was not handed",
                   source->generator->name, link->name);
-    return (source->first_node + index) & -(uint32_t)(address != 0);
+    return (source->first_node + (uint32_t)index) & -(uint32_t)(address != 0);
 }
 
 static inline uint64_t bit_of(const struct source *source, uint32_t node) {
@@ -126,6 +127,7 @@ void enumerate_generated(struct pool *pool) {
     if (source.nodes->count) {
         source.first_address = (uintptr_t)source.addresses[0];
         source.first_node = source.nodes->at[0];
+        source.reciprocal = UINT32_MAX / source.root->target->size + 1;
     }
     pool->has_open_cells = pool_has_undecided(pool);
     pool->has_fixed_members = !pool->has_open_cells;

@@ -81,12 +81,12 @@ void measure_checks(void) {
     print_row("5 suites: adaptive", sum.seconds, sum.checks, sum.found);
 
     char remark[128];
-    snprintf(remark, sizeof remark, "%d with a valid heap; %.1f%% if bugs that fire once count too",
-             sum.found_with_valid_heap, 100.0 * total(sum.found) / total(sum.fired));
+    snprintf(remark, sizeof remark, "%d with a valid heap; %.1f%% without the bugs that fire once",
+             sum.found_with_valid_heap, 100 * findable(sum.found) / findable(sum.fired));
     bench_section("Adaptive on those suites");
     bench_at_least("speed over checking everything", all.seconds / adaptive.seconds, 40, "x", NULL);
-    bench_at_least("unique violations found", 100 * findable(sum.found) / findable(sum.fired), 99,
-                   "%", remark);
+    bench_at_least("unique violations found", 100.0 * total(sum.found) / total(sum.fired), 99, "%",
+                   remark);
     bench_at_least("found, less what random sampling found",
                    total(adaptive.found) - total(random.found), 1, "", NULL);
 }
